@@ -1,0 +1,95 @@
+import { Failure } from "../system/failure.ts";
+import { IS_WINDOWS } from "../system/home.ts";
+import { formatDuration } from "../system/units.ts";
+import { gitEnvironment } from "./environment.ts";
+import { Git } from "./git.ts";
+import type { Repository } from "./repository.ts";
+
+/** One remote of a repository, reached with the user's own transport, credentials and hooks. */
+export class Remote {
+  readonly #git: Git;
+
+  /** `timeout` is how long the remote may stay silent; `env` is added to git's. */
+  constructor(
+    readonly name: string,
+    private readonly options: {
+      repository: Repository;
+      timeout: number;
+      env?: Record<string, string>;
+    },
+  ) {
+    const git = new Git({
+      cwd: options.repository.root,
+      env: {},
+      // A mirror would take every ref, and refuses single ones.
+      config: { [`remote.${name}.mirror`]: "false" },
+    });
+    this.#git = withCredentials(git).with({
+      env: { ...options.env, GIT_LITERAL_PATHSPECS: undefined },
+    });
+  }
+
+  /** The remote's branches by short name. */
+  async branches(): Promise<Map<string, string>> {
+    const { stdout } = await this.run(["ls-remote", "--heads", "--", this.name]);
+    const lines = stdout.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm);
+    return new Map(lines.map(([, oid, name]) => [name!, oid!]));
+  }
+
+  /** Runs a command that talks to the remote, and ends it if it goes silent for too long. */
+  async run(
+    args: string[],
+    { accept = [] }: { accept?: number[] } = {},
+  ): Promise<{ code: number; stdout: string; stderr: string }> {
+    // Without a terminal of its own, ssh cannot prompt either.
+    const detached = !isInteractive() && !IS_WINDOWS;
+    // Somebody may be looking for their password.
+    const timeout = this.options.timeout * (isInteractive() ? 5 : 1);
+    const silence = Promise.withResolvers<never>();
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    let child: Deno.ChildProcess;
+    let stderr = "";
+    const giveUp = () => {
+      silence.reject(new Failure(`${this.name} did not answer for ${formatDuration(timeout)}`));
+      if (detached) Deno.kill(-child.pid, "SIGKILL");
+      else child.kill("SIGKILL");
+    };
+    const onMessage = (text: string) => {
+      stderr = (stderr + text).slice(-4096);
+      clearTimeout(timer);
+      timer = setTimeout(giveUp, timeout);
+    };
+    try {
+      onMessage("");
+      const run = this.#git.run(args, {
+        accept,
+        detached,
+        onMessage,
+        onStart: (started) => child = started,
+      });
+      const { code, stdout } = await Promise.race([run, silence.promise]);
+      return { code, stdout: stdout.toString(), stderr };
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+}
+
+/** The same git with the user's ways of reaching a remote. It prompts only on a terminal. */
+export function withCredentials(git: Git): Git {
+  const silent = { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never" };
+  const online = { GIT_NO_LAZY_FETCH: undefined, GIT_ALLOW_PROTOCOL: undefined };
+  return git.with({
+    env: { ...online, ...gitEnvironment({ transport: true }), ...!isInteractive() && silent },
+  });
+}
+
+/** Whether git would take a name for a branch, and no command would take it for an option. */
+export function isBranchName({ git }: Repository, name: string): Promise<boolean> {
+  if (/^-|^(HEAD|@)$|\p{Cc}/u.test(name)) return Promise.resolve(false);
+  return git.succeeds(["check-ref-format", `refs/heads/${name}`]);
+}
+
+function isInteractive(): boolean {
+  return Deno.stdin.isTerminal() && Deno.stderr.isTerminal();
+}

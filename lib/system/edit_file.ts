@@ -1,0 +1,64 @@
+import { dirname } from "node:path";
+import { Failure } from "./failure.ts";
+import { ifExists, remove } from "./files.ts";
+import { tildePath } from "./home.ts";
+import { readStrict } from "./read_strict.ts";
+import { sweepBeside, writeAtomic } from "./write_atomic.ts";
+
+/** Gives a file's new text from its present one; `undefined` stands for no file. */
+export type Edit = (text: string | undefined) => string | undefined | Promise<string | undefined>;
+
+const ATTEMPTS = 50;
+
+/**
+ * Edits a file that another program may be writing too, and says whether it changed. The edit is
+ * made again whenever that program gets in between. Our own writers must hold a common lock.
+ */
+export async function editFile(
+  path: string,
+  edit: Edit,
+  options: { mode?: number } = {},
+): Promise<boolean> {
+  let overtaken: string | undefined;
+  sweepBeside(path);
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    // Kept open to see a write in place that lands after our last look.
+    using original = ifExists(() => Deno.openSync(path));
+    const before = readStrict(path);
+    const isUntouched = () => readStrict(path) === before;
+    let after;
+    try {
+      after = await edit(overtaken ?? before);
+    } catch (error) {
+      // A file that is being written in place is broken for a moment.
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      if (isUntouched()) throw error;
+      continue;
+    }
+    if (after === before) return attempt > 0 && overtaken !== undefined;
+    refuseReadOnly(path);
+    if (after === undefined) {
+      if (!isUntouched()) continue;
+      // A link is the user's; only what we put behind it goes.
+      remove(Deno.realPathSync(path));
+      return true;
+    }
+    Deno.mkdirSync(dirname(path), { recursive: true });
+    if (!await writeAtomic(path, after, { ...options, provided: isUntouched })) continue;
+    const last = original &&
+      new TextDecoder("utf-8", { ignoreBOM: true }).decode(
+        await new Response(original.readable).bytes(),
+      );
+    if (last === before || !last) return true;
+    overtaken = last;
+  }
+  throw new Failure(`Cannot write ${tildePath(path)}: another program keeps changing it`, {
+    hint: "Close that program and try again",
+  });
+}
+
+/** A rename would replace even a read-only file. */
+function refuseReadOnly(path: string): void {
+  const mode = ifExists(() => Deno.statSync(path).mode);
+  if (mode && !(mode & 0o222)) throw new Deno.errors.PermissionDenied("it is read-only");
+}

@@ -1,0 +1,56 @@
+/** Runs a file operation, giving `undefined` where the path or a folder on it does not exist. */
+export function ifExists<T>(operation: () => T): T | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return;
+    throw error;
+  }
+}
+
+/** Whether anything is at `path`, a dangling link included. */
+export function exists(path: string): boolean {
+  return ifExists(() => Deno.lstatSync(path)) !== undefined;
+}
+
+/** Whether `path` is a folder or a link to one. */
+export function isFolder(path: string): boolean {
+  return ifExists(() => Deno.statSync(path).isDirectory) ?? false;
+}
+
+/** The text of a file with its BOM, if any, or `undefined` if it is missing. */
+export function readText(path: string): string | undefined {
+  return ifExists(() => Deno.readTextFileSync(path));
+}
+
+/** The sorted names in a folder; none if it is missing. */
+export function listNames(folder: string): string[] {
+  return ifExists(() => Array.from(Deno.readDirSync(folder), ({ name }) => name).sort()) ?? [];
+}
+
+/** Removes a file or a whole folder; a missing one is not an error. */
+export function remove(path: string): void {
+  ifExists(() => Deno.removeSync(path, { recursive: true }));
+}
+
+/** Makes a folder and its parents, for the owner alone. */
+export function makePrivateFolder(path: string): void {
+  Deno.mkdirSync(path, { recursive: true, mode: 0o700 });
+}
+
+/** Everything below `folder` that is not a folder, by relative path. Links are not followed. */
+export function* walkFiles(
+  folder: string,
+  enters: (name: string) => boolean = () => true,
+): Generator<[path: string, info: Deno.FileInfo]> {
+  for (const name of listNames(folder)) {
+    const info = ifExists(() => Deno.lstatSync(`${folder}/${name}`));
+    if (!info) continue;
+    if (!info.isDirectory) yield [name, info];
+    else if (enters(name)) {
+      for (const [path, info] of walkFiles(`${folder}/${name}`, enters)) {
+        yield [`${name}/${path}`, info];
+      }
+    }
+  }
+}

@@ -1,0 +1,14 @@
+import { linesOf } from "./text.ts";
+
+/** The lines of a Markdown text, with those inside code fences made empty. */
+export function proseLines(text: string): string[] {
+  let fence: string | undefined;
+  return linesOf(text).map((line) => {
+    const [, marker, rest = ""] = /^\s*(`{3,}|~{3,})(.*)/.exec(line) ?? [];
+    if (fence === undefined) {
+      if (!marker || rest.includes("`")) return line.replaceAll("\u00A0", " ").trimEnd();
+      fence = marker;
+    } else if (marker?.startsWith(fence) && rest.trim() === "") fence = undefined;
+    return "";
+  });
+}
