@@ -1,0 +1,58 @@
+import * as z from "zod";
+import type { Tool } from "./tool.ts";
+import { onRow, readTranscript, todoList, toolFolder, transcriptPath } from "./transcript.ts";
+
+const update = <T extends z.core.$ZodShape>(shape: T) =>
+  z.object({ params: z.object({ update: z.object(shape) }) });
+const Update = update({
+  sessionUpdate: z.string(),
+  content: z.catch(z.object({ text: z.string() }), { text: "" }),
+});
+const Plan = update({ sessionUpdate: z.literal("plan"), entries: todoList("content") });
+const Edit = update({
+  kind: z.literal("edit"),
+  locations: z.array(z.object({ path: z.string() })),
+});
+
+export const grok: Tool = {
+  name: "grok",
+  title: "Grok Build",
+  setup: {
+    folder: () => toolFolder("GROK_HOME", ".grok"),
+    hookFile: {
+      name: "hooks/specweave-auto-handoff.json",
+      hooks: [
+        { event: "Stop", timeout: 10 },
+        {
+          event: "StopFailure",
+          matcher: "rate_limit",
+          failure: true,
+          outliveTerm: true,
+          timeout: 10,
+        },
+        { event: "SessionStart", timeout: 10 },
+        { event: "SessionEnd", timeout: 10 },
+      ],
+    },
+  },
+  recognises: (payload) => "hookEventName" in payload || "workspaceRoot" in payload,
+  readConversation(payload) {
+    let previous = "";
+    return readTranscript(transcriptPath(payload), [
+      // A message arrives in chunks; any other update but a hook's ends it.
+      onRow(Update, ({ params: { update: { sessionUpdate: kind, content } } }, found) => {
+        if (kind === "user_message_chunk") {
+          found.prompts.push((kind === previous ? found.prompts.pop() : "") + content.text);
+        } else if (kind === "agent_message_chunk") {
+          found.reply = (kind === previous ? found.reply : "") + content.text;
+        }
+        if (kind !== "hook_execution") previous = kind;
+      }),
+      onRow(Plan, ({ params }, found) => found.todos = params.update.entries),
+      onRow(Edit, ({ params }, { edited }) => {
+        edited.push(...params.update.locations.map(({ path }) => path));
+      }),
+    ]);
+  },
+  resume: (sessionId) => `grok --resume ${sessionId}`,
+};

@@ -1,0 +1,35 @@
+import * as z from "zod";
+import { listNames, readText } from "../system/files.ts";
+import plugin from "./opencode_plugin.js" with { type: "text" };
+import type { Tool } from "./tool.ts";
+import { todoList, toolFolder } from "./transcript.ts";
+
+/** OpenCode keeps its history in a database, so our plugin sends the conversation along. */
+const Payload = z.object({
+  prompts: z.catch(z.array(z.string()), []),
+  reply: z.catch(z.optional(z.string()), undefined),
+  todos: z.catch(todoList("content"), []),
+  edited: z.catch(z.array(z.string()), []),
+});
+
+const folder = () => `${toolFolder("XDG_CONFIG_HOME", ".config")}/opencode`;
+
+export const opencode: Tool = {
+  name: "opencode",
+  title: "OpenCode",
+  setup: {
+    folder,
+    files: () => ({ "plugins/specweave.js": plugin }),
+    commandFolder: "commands",
+    hasFlowDeck() {
+      const configs = ["opencode.json", "opencode.jsonc", "config.json"]
+        .map((name) => readText(`${folder()}/${name}`) ?? "");
+      const plugins = ["plugin", "plugins"].flatMap((name) => listNames(`${folder()}/${name}`));
+      return configs.some((text) => /"plugins?"\s*:\s*\[[^\]]*flowdeck/i.test(text)) ||
+        plugins.some((name) => /flowdeck/i.test(name));
+    },
+  },
+  recognises: (payload) => payload.tool === "opencode",
+  readConversation: (payload) => Payload.parse(payload),
+  resume: (sessionId) => `opencode --session ${sessionId}`,
+};

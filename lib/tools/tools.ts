@@ -1,0 +1,22 @@
+import type { JsonObject } from "../system/json.ts";
+import { claude } from "./claude.ts";
+import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
+import { cursor } from "./cursor.ts";
+import { gemini } from "./gemini.ts";
+import { grok } from "./grok.ts";
+import { opencode } from "./opencode.ts";
+import type { Tool } from "./tool.ts";
+
+/** Every tool, in the order shown. The others imitate Claude Code's payload, so it stands first. */
+export const TOOLS: readonly Tool[] = [claude, codex, grok, gemini, copilot, opencode, cursor];
+
+/** The tool that sent a payload. */
+export function toolOf(payload: JsonObject): Tool | undefined {
+  return TOOLS.findLast((tool) => tool.recognises(payload));
+}
+
+/** The tool with this name. */
+export function toolNamed(name: string | null | undefined): Tool | undefined {
+  return TOOLS.find((tool) => tool.name === name);
+}
