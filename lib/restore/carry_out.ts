@@ -1,0 +1,82 @@
+import { identify } from "../checkpoint/identity.ts";
+import type { Undo } from "../checkpoint/manifest.ts";
+import type { Receipt } from "../checkpoint/receipt.ts";
+import { recordCheckpoint } from "../checkpoint/record.ts";
+import { displayPath, type GitPath } from "../git/git_path.ts";
+import { type Capture, capture } from "../snapshot/capture.ts";
+import { readLimits } from "../snapshot/limits.ts";
+import { allChanges, type Snapshot } from "../snapshot/snapshot.ts";
+import type { Workbench } from "../snapshot/workbench.ts";
+import { Failure } from "../system/failure.ts";
+import { exists } from "../system/files.ts";
+import { tildePath } from "../system/home.ts";
+import { listSome } from "../system/text.ts";
+import type { Plan } from "./plan.ts";
+
+/** Reads the worktree to compare it with `target`: its paths are read even where git sees no edit. */
+export function captureFor(
+  target: Snapshot,
+  options: { root: string; bench: Workbench; more?: Iterable<GitPath>; toKeep?: boolean },
+): Promise<Capture> {
+  const { root, bench, more = [], toKeep = false } = options;
+  const pin = [...allChanges(target).map(([path]) => path), ...more];
+  return capture(root, {
+    bench,
+    limits: readLimits().limits,
+    pin,
+    edited: pin,
+    automatic: target.partial,
+    runFilters: true,
+    withoutHistory: !toKeep,
+  });
+}
+
+/** Saves the checkpoint that undoes a plan, and refuses if it could not. */
+export async function saveBefore(
+  plan: Plan,
+  { target, note, bench }: { target: Snapshot; note: string; bench: Workbench },
+): Promise<Receipt> {
+  const { root, steps, repositories } = plan;
+  for (const { repository } of repositories) {
+    const lock = `${repository?.gitDir}/index.lock`;
+    if (!repository || !exists(lock)) continue;
+    throw new Failure(
+      `Cannot change ${tildePath(root)}: git is at work there. Nothing was changed`,
+      {
+        hint: `Try again when it has ended; if no git is running, delete ${tildePath(lock)}`,
+      },
+    );
+  }
+  const captured = await captureFor(target, { root, bench, more: steps.keys(), toKeep: true });
+  const held = new Set(
+    allChanges(captured.snapshot).filter(([, { file }]) => file).map(([path]) => path),
+  );
+  const hasMoved = repositories.some(({ prefix, current }) =>
+    (captured.repositories.get(prefix)?.head ?? null) !== current.head
+  );
+  const unheld = steps.values().filter(({ path, from }) =>
+    from && !from.filtered && !held.has(path)
+  )
+    .map(({ path }) => displayPath(path)).toArray();
+  if (hasMoved || unheld.length > 0) {
+    const cause = hasMoved
+      ? "a commit was made meanwhile"
+      : `${listSome(unheld)} could not be saved first`;
+    throw new Failure(`Cannot change ${tildePath(root)}: ${cause}. Nothing was changed`, {
+      hint: "Stop what is working there, or raise the limits, and try again",
+    });
+  }
+  const undo: Undo = {
+    touched: [...steps.keys()],
+    created: steps.values().filter(({ path, from }) => !from && !held.has(path)).map(({ path }) =>
+      path
+    ).toArray(),
+    moves: Object.fromEntries(
+      repositories.map((
+        { prefix, move, action },
+      ) => [prefix, { ...move, created: action === "create" }]),
+    ),
+  };
+  const identity = await identify(root, "safety");
+  return await recordCheckpoint(captured, { bench, identity, trigger: "safety", note, undo });
+}

@@ -1,0 +1,103 @@
+// Whether a restore may move HEAD. No rule here takes a commit off a branch, except the undo.
+import type { HeadMove, Undo } from "../checkpoint/manifest.ts";
+import { isAncestor, readRefs } from "../git/objects.ts";
+import { hasCommits } from "../git/range.ts";
+import { listWorktrees } from "../git/worktrees.ts";
+import { rebasedBranch } from "../snapshot/operation.ts";
+import type { RepositoryPair } from "./repository_pair.ts";
+
+/** What decides a move besides the repository itself. */
+interface Circumstances {
+  /** The checkout holds no work that the checkpoint lacks. */
+  isClean: boolean;
+  /** What the restore that is now being undone did here. */
+  undone: Undo["moves"][string] | undefined;
+  /** For saved commits that end up on no branch. */
+  spareBranch: string;
+}
+
+type Refs = Map<string, string>;
+
+/** Where HEAD and the branches should stand after the restore. */
+export async function chooseMove(
+  pair: RepositoryPair,
+  { isClean, undone, spareBranch }: Circumstances,
+): Promise<HeadMove> {
+  const { current, saved, repository } = pair;
+  const refs: Refs = repository ? await readRefs(repository.git, []) : new Map();
+  const move = undone
+    ? await goBack(pair, { refs, undone })
+    : isClean && await goForward(pair, refs);
+  if (move) return move;
+  const branches: HeadMove["branches"] = [];
+  const kept = [...refs.values(), ...current.head ? [current.head] : []];
+  for (const tip of [rebasedBranch(saved.operation)?.tip, saved.head]) {
+    if (!tip || !await hasCommits(pair.reader, { tips: [tip], without: kept })) continue;
+    let name = spareBranch;
+    while (refs.has(`refs/heads/${name}`)) name += "+";
+    branches.push({ name, from: null, to: tip });
+    refs.set(`refs/heads/${name}`, tip);
+    kept.push(tip);
+  }
+  return { head: current.head, branch: current.branch, branches };
+}
+
+/** The other worktree that has a branch checked out, if any. */
+export async function worktreeOn(
+  { repository }: Pick<RepositoryPair, "repository">,
+  branch: string | null,
+): Promise<string | undefined> {
+  if (!repository || branch === null || branch === repository.branch) return;
+  return (await listWorktrees(repository)).find((one) => one.branch === branch && !one.prunable)
+    ?.path;
+}
+
+/** To the saved branch, if it is missing or behind. */
+async function goForward(pair: RepositoryPair, refs: Refs): Promise<HeadMove | undefined> {
+  const { current, saved, reader } = pair;
+  const { head, branch } = saved;
+  if (!head) {
+    const isFree = !current.head && !refs.has(`refs/heads/${branch}`);
+    return isFree ? { head, branch, branches: [] } : undefined;
+  }
+  const wanted = branch === null ? rebasedBranch(saved.operation) : { branch, tip: head };
+  // Leaving would strand a detached HEAD's commits; detaching would hide a branch's new ones.
+  const homes = wanted ? /^refs\/(heads|remotes|tags)\// : /^refs\/remotes\//;
+  const kept = [head, ...refs.entries().filter(([ref]) => homes.test(ref)).map(([, oid]) => oid)];
+  if (current.head && await hasCommits(reader, { tips: [current.head], without: kept })) return;
+  if (!wanted) return { head, branch, branches: [] };
+  const from = refs.get(`refs/heads/${wanted.branch}`) ?? null;
+  if (from ? !await isAncestor(reader, [from, wanted.tip]) : clashes(wanted.branch, refs.keys())) {
+    return;
+  }
+  if (await worktreeOn(pair, wanted.branch)) return;
+  const branches = from === wanted.tip ? [] : [{ name: wanted.branch, from, to: wanted.tip }];
+  return { head, branch, branches };
+}
+
+/** Reverses a move, finished or not, unless commits have followed it. */
+async function goBack(
+  pair: RepositoryPair,
+  { refs, undone }: { refs: Refs; undone: HeadMove },
+): Promise<HeadMove | undefined> {
+  const { current, saved: { head, branch } } = pair;
+  if (current.head !== undone.head && current.head !== head) return;
+  const tipOf = (name: string | null) => refs.get(`refs/heads/${name}`) ?? null;
+  const branches: HeadMove["branches"] = [];
+  for (const { name, from, to } of undone.branches) {
+    if (tipOf(name) === to && !await worktreeOn(pair, name)) {
+      branches.push({ name, from: to, to: from });
+    }
+  }
+  const reversed = branches.find(({ name }) => name === branch);
+  if (branch !== null && (reversed ? reversed.to : tipOf(branch)) !== head) return;
+  if (!await worktreeOn(pair, branch)) return { head, branch, branches };
+}
+
+/** Git cannot have both `a` and `a/b`. */
+export function clashes(branch: string, refs: Iterable<string>): boolean {
+  const name = `refs/heads/${branch}`;
+  return Iterator.from(refs).some((ref) =>
+    ref.startsWith(`${name}/`) || name.startsWith(`${ref}/`)
+  );
+}
