@@ -1,0 +1,95 @@
+import type { Receipt } from "../checkpoint/receipt.ts";
+import { type Agent, PLAIN_TERMINAL } from "../specweave/agent.ts";
+import { type Board, loadBoard, type Task } from "../specweave/board.ts";
+import { isTaken } from "../specweave/fold.ts";
+import { type LedgerEvent, timeAfter } from "../specweave/ledger.ts";
+import {
+  candidateIncrements,
+  findProject,
+  type Increment,
+  listIncrements,
+} from "../specweave/project.ts";
+
+/** A task that somebody holds. */
+export interface Claim {
+  increment: string;
+  task: string;
+  by: string;
+  status: string;
+}
+
+/** What a handoff does to a project's ledgers. Nothing has been written yet. */
+export interface ClaimPlan {
+  events: Map<Increment, LedgerEvent[]>;
+  released: Claim[];
+  left: Claim[];
+  /** The increment that the handoff is about, where one is the clear choice. */
+  incrementId: string | undefined;
+}
+
+interface Options {
+  agent: Agent;
+  /** The worktree's newest checkpoint from a tool. */
+  latestSession: Receipt | undefined;
+  keep: boolean;
+  note: string | undefined;
+}
+
+/** Works out which claims are the caller's, and the events that release them. */
+export function planClaims(directory: string, options: Options): ClaimPlan {
+  const plan: ClaimPlan = { events: new Map(), released: [], left: [], incrementId: undefined };
+  const project = findProject(directory);
+  if (!project) return plan;
+  const candidates = candidateIncrements(project).map(({ id }) => id);
+  const boards = listIncrements(project).filter(({ status }) =>
+    !/^(completed|abandoned)$/.test(status)
+  )
+    .map((increment) => loadBoard(increment, { project }));
+  const isCallers = callersClaims(boards, options);
+  for (const { increment, tasks, events } of boards) {
+    const { released = [], left = [] } = Object.groupBy(
+      tasks.filter(isTaken),
+      (task) => !options.keep && task.status !== "blocked" && isCallers(task) ? "released" : "left",
+    );
+    const asClaim = ({ id, by, status }: Task) => ({
+      increment: increment.id,
+      task: id,
+      by: by!,
+      status,
+    });
+    plan.released.push(...released.map(asClaim));
+    plan.left.push(...left.map(asClaim));
+    if (released.length === 0 && candidates.join() !== increment.id) continue;
+    const at = timeAfter(events.filter(({ t }) => released.some(({ id }) => id === t)));
+    plan.events.set(increment, [
+      // Only the holder can release a claim.
+      ...released.map(({ id, by }) => ({
+        t: id,
+        e: "release" as const,
+        by: by!,
+        at,
+        note: "handoff",
+      })),
+      { t: "*", e: "handoff", by: options.agent.id, at, note: options.note },
+    ]);
+  }
+  const [only, second] = plan.events.keys();
+  return { ...plan, incrementId: second ? undefined : only?.id };
+}
+
+function callersClaims(
+  boards: Board[],
+  { agent, latestSession }: Options,
+): (task: Task) => boolean {
+  const isPlain = agent.id === `${PLAIN_TERMINAL}@${agent.host}` && !agent.session;
+  // With the hooks off, only the ledger knows which session was here last.
+  const introduced = boards.flatMap(({ events }) => events)
+    .filter(({ e, by }) => e === "session" && by.endsWith(`@${agent.host}`))
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).at(-1);
+  const latest = latestSession
+    ? { id: `${latestSession.tool}@${agent.host}`, session: latestSession.sessionId }
+    : { id: introduced?.by, session: introduced?.note?.replace(/^session /, "") };
+  const callers = isPlain ? [agent, latest] : [agent];
+  return ({ by, session }) =>
+    callers.some((caller) => session ? session === caller.session : by === caller.id);
+}
