@@ -1,0 +1,48 @@
+import { parseDuration } from "../../lib/system/units.ts";
+import { readStatus } from "../../lib/wiring/status.ts";
+import { turnOn } from "../../lib/wiring/turn_on.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { errorLines } from "../output.ts";
+import { notInstalledLine, toolLines } from "../views/tools.ts";
+
+export default defineCommand({
+  summary: "Save checkpoints from the coding tools' hooks",
+  details:
+    `Edits your own settings for Claude Code, and for each other tool whose folder exists. Run it
+    again after installing a tool. Codex runs the hooks only once you approve them there.`,
+  flags: {
+    every: {
+      value: "TIME",
+      help: "The least time between saves of a session: 5m at first; 0 saves every turn",
+    },
+    statusline: { help: "Also take over Claude Code's status line, wrapping any that you have" },
+    at: { value: "N", help: "Accepted for SpecWeave's sake; usage never decides whether to save" },
+  },
+  example: "--every 1m",
+  async run({ flags, directory }) {
+    const every = flags.every === undefined ? undefined : parseDuration(flags.every);
+    if (flags.every !== undefined && every === undefined) {
+      throw usageError(
+        `--every cannot be "${flags.every}"`,
+        "Give a time with its unit, such as 90s or 5m, or 0",
+      );
+    }
+    const problems = await turnOn({ every, statusLine: flags.statusline });
+    const status = await readStatus(directory);
+    const pace = status.every === "0"
+      ? "after every turn"
+      : `at most every ${status.every} for a session`;
+    // A file's problem is told once, as an error.
+    const tools = status.tools.map((tool) =>
+      problems.some(({ message }) => message === tool.detail)
+        ? { ...tool, detail: undefined, fix: undefined }
+        : tool
+    );
+    return {
+      json: { ...status, problems },
+      lines: [`Automatic checkpoints are on, ${pace}.`, ...toolLines(tools)],
+      messages: [...problems.flatMap(errorLines), notInstalledLine(status)],
+      exitCode: problems.length > 0 ? 1 : 0,
+    };
+  },
+});

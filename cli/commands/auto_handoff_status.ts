@@ -1,0 +1,46 @@
+import { readLimits } from "../../lib/snapshot/limits.ts";
+import { tildePath } from "../../lib/system/home.ts";
+import { count } from "../../lib/system/text.ts";
+import { formatAge, formatSize } from "../../lib/system/units.ts";
+import { readStatus } from "../../lib/wiring/status.ts";
+import { defineCommand } from "../command.ts";
+import { styled, warningLine } from "../output.ts";
+import { describeSize, pathLines } from "../views/receipts.ts";
+import { notInstalledLine, toolLines } from "../views/tools.ts";
+
+export default defineCommand({
+  summary: "Show whether checkpoints are being saved",
+  flags: {},
+  example: "--json",
+  async run({ directory }) {
+    const status = await readStatus(directory);
+    const { enabled, every, latest, lastError, pending } = status;
+    const { limits, problem } = readLimits();
+    const pace = every === "0" ? "after every turn" : `every ${every}`;
+    const failure = lastError &&
+      `${formatAge(lastError.at)} in ${tildePath(lastError.cwd)}: ${lastError.message}`;
+    return {
+      json: status,
+      lines: [
+        [
+          "Automatic checkpoints: ",
+          enabled ? [styled("green", "on"), `, ${pace}`] : styled("yellow", "off"),
+        ],
+        `Checkpoints: ${tildePath(status.checkpointDir)} (${formatSize(status.size)} of ${
+          formatSize(limits.storeSize)
+        })`,
+        `This worktree: ${
+          latest
+            ? `${latest.id}, saved ${formatAge(latest.savedAt)}, ${describeSize(latest)}`
+            : "no checkpoint yet"
+        }`,
+        ...pathLines(styled("yellow", "not saved"), latest?.skipped ?? []),
+        pending > 0 && `Waiting or under way: ${count(pending, "save")}`,
+        ["Last failure: ", failure ? styled("red", failure) : "none"],
+        "",
+        ...toolLines(status.tools),
+      ],
+      messages: [problem && warningLine(problem.message), notInstalledLine(status)],
+    };
+  },
+});

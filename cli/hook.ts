@@ -1,0 +1,12 @@
+import { handleHook } from "../lib/checkpoint/hook.ts";
+import { readStdinObject } from "../lib/system/stdin.ts";
+
+/** Answers a tool's hook. Nothing may reach the tool: output or an exit code would reach the model. */
+export async function runHook(options: { limitHit: boolean }): Promise<void> {
+  try {
+    const { value } = readStdinObject();
+    if (value) await handleHook(value, options);
+  } catch {
+    // What could be recorded for `status` has been.
+  }
+}

@@ -1,0 +1,55 @@
+// Prompts and progress. Each loads dax only once there is a person to show it to.
+import { Failure } from "../lib/system/failure.ts";
+import { isFancy } from "./output.ts";
+
+const PROGRESS_DELAY = 300;
+
+/** Whether somebody can be asked. */
+export function canAsk(): boolean {
+  return Deno.stdin.isTerminal() && Deno.stderr.isTerminal();
+}
+
+/** Asks before going on. No, or nobody to ask, is a failure. */
+export async function confirm(question: string, { action }: { action: string }): Promise<void> {
+  if (!canAsk()) {
+    throw new Failure(
+      `Cannot ${action} without asking, and there is no terminal. Nothing was changed`,
+      {
+        hint: "Add --yes",
+      },
+    );
+  }
+  const { $ } = await import("dax");
+  if (!await $.maybeConfirm(question, { default: false })) throw cancelled();
+}
+
+/** Lets the user choose a row, and gives its position. */
+export async function pick(
+  message: string,
+  { rows, initial }: { rows: string[]; initial: number },
+): Promise<number> {
+  const { $ } = await import("dax");
+  const choice = await $.maybeSelect({ message, options: rows, initialIndex: initial });
+  if (choice === undefined) throw cancelled();
+  return Number(choice);
+}
+
+/** Shows a spinner while work that turns out to be long goes on. */
+export async function withProgress<T>(message: string, work: () => Promise<T>): Promise<T> {
+  if (!isFancy(Deno.stderr)) return await work();
+  let spinner: Promise<{ finish(): void }> | undefined;
+  const timer = setTimeout(
+    () => spinner = import("dax").then(({ $ }) => $.progress(message)),
+    PROGRESS_DELAY,
+  );
+  try {
+    return await work();
+  } finally {
+    clearTimeout(timer);
+    (await spinner)?.finish();
+  }
+}
+
+function cancelled(): Failure {
+  return new Failure("Cancelled. Nothing was changed", { bare: true });
+}

@@ -1,0 +1,115 @@
+import { join } from "node:path";
+import { Failure } from "../system/failure.ts";
+import { exists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
+import { IS_WINDOWS, statePath } from "../system/home.ts";
+import { lockNamed } from "../system/named_lock.ts";
+import { RUN_ARGUMENTS } from "../system/self_command.ts";
+import { shellQuote } from "../system/shell.ts";
+import { bundle, compile } from "./build.ts";
+import { unlinkFromPath } from "./link.ts";
+import { prove } from "./prove.ts";
+
+/** Which form was installed. */
+export interface Installed {
+  form: "binary" | "bundle";
+  /** Why it is not the binary, if that was tried. */
+  fallback?: string;
+}
+
+const EXE = IS_WINDOWS ? ".exe" : "";
+
+/** Builds and proves the program, and only then puts it in place, in one step that hooks can race. */
+export async function install({ tryCompile }: { tryCompile: boolean }): Promise<Installed> {
+  using _alone = await lockNamed("install");
+  const folder = statePath("program", String(Date.now()));
+  makePrivateFolder(folder);
+  makePrivateFolder(statePath("bin"));
+  const previous = ["specweave", "specweave.cmd"].map((name) => statePath("bin", name)).map(
+    launchedFolder,
+  );
+  let installed: Installed;
+  try {
+    await bundle(folder);
+    const fallback = tryCompile ? await installBinary(folder) : undefined;
+    installed = tryCompile && !fallback ? { form: "binary" } : { form: "bundle", fallback };
+    if (installed.form === "bundle") await installBundle(folder);
+  } catch (error) {
+    remove(folder);
+    throw error;
+  }
+  // A worker that the last version started may still be loading its files.
+  const kept = [...previous, installed.form === "bundle" && folder];
+  for (const name of listNames(statePath("program")).filter((name) => /^\d+$/.test(name))) {
+    if (!kept.some((path) => path && path.endsWith(name))) {
+      removeUnlessRunning(statePath("program", name));
+    }
+  }
+  return installed;
+}
+
+/** Removes the program and its link. Checkpoints stay. */
+export function uninstall(): void {
+  unlinkFromPath();
+  for (const name of ["bin", "program"]) remove(statePath(name));
+}
+
+/** Gives the reason if there can be no binary. */
+async function installBinary(folder: string): Promise<string | undefined> {
+  const output = join(folder, `compiled${EXE}`);
+  try {
+    await compile(folder, { output });
+    await prove(output);
+  } catch (error) {
+    remove(output);
+    if (error instanceof Failure) return error.message;
+    throw error;
+  }
+  activate(new Map([[`specweave${EXE}`, output]]), folder);
+}
+
+async function installBundle(folder: string): Promise<void> {
+  const [deno, main] = [join(folder, `deno${EXE}`), join(folder, "main.js")];
+  Deno.copyFileSync(Deno.execPath(), deno);
+  // Claude Code's Git Bash needs the shell script on Windows too.
+  const launchers = {
+    "specweave": `#!/bin/sh\nDENO_NO_UPDATE_CHECK=1 exec ${
+      [deno, ...RUN_ARGUMENTS, main].map(shellQuote).join(" ")
+    } "$@"\n`,
+    ...IS_WINDOWS && {
+      "specweave.cmd": `@setlocal\r\n@set DENO_NO_UPDATE_CHECK=1\r\n@"${deno}" ${
+        RUN_ARGUMENTS.join(" ")
+      } "${main}" %*\r\n`,
+    },
+  };
+  const files = new Map(Object.keys(launchers).map((name) => [name, join(folder, name)]));
+  for (const [name, text] of Object.entries(launchers)) {
+    Deno.writeTextFileSync(files.get(name)!, text, { mode: 0o700 });
+  }
+  await prove([...files.values()].at(-1)!);
+  activate(files, folder);
+}
+
+/** Moves files into `bin`, and takes away those of the other form. */
+function activate(files: Map<string, string>, folder: string): void {
+  // Windows lets a running program be moved, but not replaced.
+  const running = statePath("bin", "specweave.exe");
+  if (exists(running)) Deno.renameSync(running, join(folder, "replaced.exe"));
+  for (const [name, path] of files) Deno.renameSync(path, statePath("bin", name));
+  for (const name of listNames(statePath("bin"))) {
+    if (/^specweave(\.cmd)?$/.test(name) && !files.has(name)) remove(statePath("bin", name));
+  }
+}
+
+function launchedFolder(launcher: string): string | undefined {
+  const isScript = exists(launcher) && Deno.statSync(launcher).size < 2 ** 16;
+  return isScript ? /program[\\/](\d+)[\\/]main\.js/.exec(readText(launcher)!)?.[1] : undefined;
+}
+
+function removeUnlessRunning(folder: string): void {
+  try {
+    remove(folder);
+  } catch (error) {
+    // Windows; the next upgrade takes it.
+    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+  }
+}

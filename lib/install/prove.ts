@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { $ } from "dax";
+import { Failure, messageOf } from "../system/failure.ts";
+import { listNames, readText, remove } from "../system/files.ts";
+import { IS_WINDOWS } from "../system/home.ts";
+import { hookCommand } from "../wiring/hook_command.ts";
+
+const PATIENCE = { tries: 600, pause: 50 };
+
+/**
+ * Shows that a built program works, in a home folder of its own: the hook's real command line must
+ * save a scratch repository, and a deleted file must come back from that checkpoint.
+ */
+export async function prove(program: string): Promise<void> {
+  const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "specweave-proof-" }));
+  const project = join(home, "project");
+  const needed = Object.entries(Deno.env.toObject()).filter(([name]) =>
+    /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC)$/i.test(name)
+  );
+  const env = { ...Object.fromEntries(needed), HOME: home, USERPROFILE: home };
+  const run = (args: string[], input = "") =>
+    $`${args}`.cwd(project).clearEnv().env(env).stdinText(input).timeout("30s").quiet();
+  try {
+    Deno.mkdirSync(project);
+    Deno.mkdirSync(join(home, ".specweave", "bin"), { recursive: true });
+    Deno.writeTextFileSync(join(home, ".specweave", "auto-handoff.json"), "{}");
+    if (!IS_WINDOWS) Deno.symlinkSync(program, join(home, ".specweave", "bin", "specweave"));
+    await run(["git", "init"]);
+    if (!/^\d+\.\d+\.\d+/.test(await run([program, "--version"]).text())) {
+      throw new Error("it does not start");
+    }
+
+    const [file, content] = [join(project, "proof.txt"), crypto.randomUUID()];
+    Deno.writeTextFileSync(file, content);
+    const shell = IS_WINDOWS ? ["powershell", "-NoProfile", "-Command"] : ["/bin/sh", "-c"];
+    const hook = hookCommand({}, IS_WINDOWS ? program : undefined);
+    await run([...shell, hook], JSON.stringify({ session_id: "proof", cwd: project }));
+    const isQueued = () =>
+      listNames(join(home, ".specweave", "queue")).some((name) => name.endsWith(".json"));
+    for (let tries = 0; tries < PATIENCE.tries && isQueued(); tries++) {
+      await $.sleep(PATIENCE.pause);
+    }
+    const { lastError } = await run([program, "auto-handoff", "status", "--json"]).json();
+    if (lastError) throw new Error(lastError.message);
+
+    Deno.removeSync(file);
+    await run([program, "checkpoint", "restore", "--yes"]).noThrow();
+    if (readText(file) !== content) throw new Error("a saved file did not come back");
+  } catch (cause) {
+    throw new Failure(`the built program failed its proof: ${messageOf(cause)}`, {
+      hint: "Check that git 2.36 or later is on PATH, then run the installer again",
+      cause,
+    });
+  } finally {
+    remove(home);
+  }
+}
