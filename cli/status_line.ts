@@ -21,7 +21,9 @@ export async function printStatusLine(wrapped: string | undefined): Promise<void
   };
   const late = new Promise((resolve) => setTimeout(resolve, WRAP_TIMEOUT, "late"));
   const ended = Promise.all([relay(), feed(child, new TextEncoder().encode(text))]);
-  if (await Promise.race([ended, late]) === "late") await child[Symbol.asyncDispose]();
+  let isRunning = true;
+  child.status.then(() => isRunning = false);
+  if (await Promise.race([ended, late]) === "late" && isRunning) child.kill("SIGKILL");
 }
 
 async function ownLine(input: JsonObject): Promise<string> {

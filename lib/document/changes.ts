@@ -53,7 +53,7 @@ export function filesSection(summary: ChangeSummary): string {
       ? Number.MAX_SAFE_INTEGER
       : (lines.get(path)?.added ?? 0) + (lines.get(path)?.removed ?? 0);
   const changed = allChanges(snapshot).filter(([, change]) => isWork(change));
-  if (changed.length === 0) return section("Changed files", ["None: everything is committed."]);
+  if (changed.length === 0) return section("Changed files", ["None."]);
   if (changed.length > MOST.files) changed.sort((a, b) => weight(b) - weight(a));
   const shown = changed.slice(0, MOST.files).map(([path, change]) => {
     const counted = lines.get(path);

@@ -8,8 +8,10 @@ export function conversationSections(notes: SessionNotes | undefined): string[] 
   return [
     section("What was asked", [
       opening && quote(opening, 8),
-      latest.length > 0 && "Most recently, the last one last:",
-      ...latest.map((request) => quote(request, 4)),
+      ...latest.flatMap((
+        request,
+        at,
+      ) => [at === latest.length - 1 ? "Latest request:" : "Later:", quote(request, 4)]),
     ]),
     section("Last reply", [notes.reply && quote(notes.reply)]),
     section("Open todos", [bullets(notes.todos.map((todo) => `[ ] ${todo}`), notes.moreTodos)]),

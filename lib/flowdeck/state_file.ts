@@ -26,7 +26,7 @@ export function parseState(text: string): State {
   };
   const scalar = (key: string) => {
     const value = unquoted(read(key).value.replace(/\s+#\s.*/, ""));
-    return NOTHING.test(value) ? undefined : value;
+    return /^(none|null|~)?$/i.test(value) ? undefined : value;
   };
   const list = (key: string) => [...inlineList(read(key).value), ...read(key).items.map(unquoted)];
   const blockers = [...list("blockers"), ...sectionBullets(text)].filter((item) =>

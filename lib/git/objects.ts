@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Git } from "./git.ts";
+import type { Git, RunOptions } from "./git.ts";
 import { asLines, type GitPath } from "./git_path.ts";
 import type { ObjectFormat } from "./repository.ts";
 
@@ -47,9 +47,13 @@ export interface Difference<T = Entry> {
 }
 
 /** Runs `diff-tree`, `diff-index` or `diff-files` and parses what it lists. */
-export async function rawDiff(git: Git, [command, ...args]: string[]): Promise<Difference[]> {
+export async function rawDiff(
+  git: Git,
+  [command, ...args]: string[],
+  options?: RunOptions,
+): Promise<Difference[]> {
   const flags = ["--raw", "-z", "--no-renames", "--ignore-submodules=none"];
-  const records = await git.records([command!, ...flags, ...args]);
+  const records = await git.records([command!, ...flags, ...args], options);
   const differences: Difference[] = [];
   for (let at = 0; at < records.length; at += 2) {
     const [fromMode, toMode, fromOid, toOid] = records[at]!.slice(1).split(" ");
@@ -70,7 +74,7 @@ export async function describeObjects(
   const input = asLines(new Set(oids));
   const lines = input ? await git.lines(["cat-file", "--batch-check", "--buffer"], { input }) : [];
   return new Map(
-    lines.map((line) => line.split(" ")).filter((fields) => fields.length === 3)
+    lines.map((line) => line.split(" ")).filter((fields) => fields.at(-1) !== "missing")
       .map(([oid, type, size]) => [oid!, { type: type!, size: Number(size) }]),
   );
 }

@@ -20,6 +20,18 @@ export async function hasCommits(git: Git, commits: Range): Promise<boolean> {
   return await git.text(["rev-list", "-1", "--stdin"], { input: range(commits) }) !== "";
 }
 
+/** The commits in a range, and those just outside it that they build on. */
+export async function listCommits(
+  git: Git,
+  commits: Range,
+): Promise<{ commits: string[]; boundary: string[] }> {
+  const lines = await git.lines(["rev-list", "--boundary", "--stdin"], { input: range(commits) });
+  return {
+    commits: lines.filter((line) => !line.startsWith("-")),
+    boundary: lines.filter((line) => line.startsWith("-")).map((line) => line.slice(1)),
+  };
+}
+
 /** The objects in a range, each with a path at which it stands. Those not in this clone are left out. */
 export async function listObjects(git: Git, objects: Range): Promise<Map<string, string>> {
   const args = ["rev-list", "--objects", "--missing=allow-any", "--stdin"];

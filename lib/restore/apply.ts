@@ -8,8 +8,8 @@ import { isEnabled, type Repository } from "../git/repository.ts";
 import { lfsFile } from "../snapshot/lfs.ts";
 import { writeOperation } from "../snapshot/operation.ts";
 import { alternates, type Workbench } from "../snapshot/workbench.ts";
-import { exists, remove } from "../system/files.ts";
-import { IS_WINDOWS } from "../system/home.ts";
+import { exists, listNames, remove } from "../system/files.ts";
+import { IS_WINDOWS, upwardsFrom } from "../system/home.ts";
 import { createRepository, importObjects, moveHead, updateIndex } from "./apply_repository.ts";
 import type { Plan, RepositoryPlan } from "./plan.ts";
 import type { FileStep } from "./plan_files.ts";
@@ -39,7 +39,7 @@ export async function applyPlan(plan: Plan, bench: Workbench): Promise<void> {
 
   const writes = Map.groupBy(steps.values().filter(({ to }) => to), ({ pair }) => pair.prefix);
   for (const part of plan.repositories) {
-    if (part.action === "remove") removeRepository(folderOf(part), part.prefix !== "");
+    if (part.action === "remove") removeRepository(folderOf(part), root);
     if (part.action === "create") await prepare(part, await createRepository(part, folderOf(part)));
     const repository = repositories.get(part);
     await writeFiles(writes.get(part.prefix) ?? [], { part, repository, root, bench });
@@ -134,7 +134,10 @@ async function makeSubmoduleFolders(
   await git.run(["checkout-index", "--all", "--quiet"], { accept: [1, 128] });
 }
 
-function removeRepository(root: string, isNested: boolean): void {
-  remove(`${root}/.git`);
-  if (isNested && Deno.readDirSync(root).next().done) Deno.removeSync(root);
+function removeRepository(folder: string, root: string): void {
+  remove(`${folder}/.git`);
+  for (const path of upwardsFrom(folder)) {
+    if (path === root || listNames(path).length > 0) break;
+    remove(path);
+  }
 }

@@ -68,7 +68,13 @@ export async function pairUp(
   const objectFolders = [...gitDirs.map((dir) => `${dir}/objects`), ...sources.objectFolders ?? []];
   const plain = bench.reader(format, objectFolders);
   const edges = gitDirs.flatMap((dir) => readText(`${dir}/shallow`)?.match(/\w+/g) ?? []);
-  const shallow = await withMissingParents(plain, [...edges, ...history?.shallow ?? []]);
+  // The repository's own edges hold even if their parents are at hand elsewhere: it still lacks them.
+  const shallow = [
+    ...new Set([
+      ...repository ? edges : [],
+      ...await withMissingParents(plain, [...edges, ...history?.shallow ?? []]),
+    ]),
+  ];
   const shallowFile = bench.temporaryPath();
   if (shallow.length > 0) Deno.writeTextFileSync(shallowFile, asLines(shallow), { mode: 0o600 });
   const needed = new Set([...history?.bases ?? [], ...saved.head ? [saved.head] : []]);

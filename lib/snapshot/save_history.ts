@@ -1,8 +1,8 @@
 import * as z from "zod";
 import { describeObjects, readRefs } from "../git/objects.ts";
-import { range } from "../git/range.ts";
+import { listCommits, listObjects, range } from "../git/range.ts";
 import { isPartialClone, mainRemote, type Repository, shallowCommits } from "../git/repository.ts";
-import { listNames, makePrivateFolder } from "../system/files.ts";
+import { exists, listNames, makePrivateFolder } from "../system/files.ts";
 import { readJson } from "../system/json.ts";
 import { sha256 } from "../system/sha256.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
@@ -78,12 +78,9 @@ async function packRange(
   { tips, without, bench, budget }: { tips: string[]; without: string[] } & Options,
 ): Promise<Pick<History, "bases" | "packs" | "shallow" | "lfs"> | undefined> {
   const { git, format, commonDir } = repository;
-  const listing = await git.lines(["rev-list", "--boundary", "--stdin"], {
-    input: range({ tips, without }),
-  });
-  const commits = new Set(listing.filter((line) => !line.startsWith("-")));
-  const boundary = listing.filter((line) => line.startsWith("-")).map((line) => line.slice(1));
-  const bases = [...new Set([...boundary, ...tips.filter((tip) => !commits.has(tip))])];
+  const listing = await listCommits(git, { tips, without });
+  const commits = new Set(listing.commits);
+  const bases = [...new Set([...listing.boundary, ...tips.filter((tip) => !commits.has(tip))])];
   const shallow = shallowCommits(repository).filter((commit) => commits.has(commit));
   const gaps = [...shallow, ...isPartialClone(repository) ? ["partial"] : []].join(" ");
 
@@ -121,7 +118,7 @@ async function packRange(
     packs.push(name);
   }
   const lfs = usesLfs(repository) && commits.size > 0
-    ? await lfsPointersIn(git, await objectsOf(repository, range({ tips, without: bases })))
+    ? await lfsPointersIn(git, [...(await listObjects(git, { tips, without: bases })).keys()])
     : [];
   return { bases, packs, shallow, lfs };
 }
@@ -132,11 +129,7 @@ function storedPacks({ format }: Repository) {
   return listNames(folder).flatMap((file) => {
     const name = /^pack-(\w+)\.json$/.exec(file)?.[1];
     const note = name && readJson(`${folder}/${file}`, PackNote);
-    return note ? [{ name, ...note }] : [];
+    const isWhole = note && packFiles(format, name).every((file) => exists(storePath(file)));
+    return isWhole ? [{ name, ...note }] : [];
   }).sort((a, b) => a.commits - b.commits);
-}
-
-function objectsOf({ git }: Repository, input: string): Promise<string[]> {
-  const args = ["--objects", "--no-object-names", "--missing=allow-any", "--stdin"];
-  return git.lines(["rev-list", ...args], { input });
 }

@@ -29,6 +29,7 @@ export async function fetchHandoffs(
       if (branches.length === 0) return [];
       await remote.run([
         ...FETCH,
+        "--no-filter",
         "--",
         remote.name,
         ...branches.map(([name]) => `refs/heads/${name}`),
@@ -59,14 +60,22 @@ export function chooseHandoff(
   handoffs: Handoff[],
   { id, branch, seen }: { id: string | undefined; branch: string | null; seen: string[] },
 ): { chosen: Handoff | undefined; waiting: Handoff[] } {
-  const replaced = new Set(handoffs.map(({ replaces }) => replaces));
-  const live = handoffs.filter(({ commit }) => !replaced.has(commit));
+  const replaced = new Set(handoffs.map(({ replaces, branch }) => `${replaces} ${branch}`));
+  const live = handoffs.filter(({ commit, branch }) => !replaced.has(`${commit} ${branch}`));
   const unseen = live.filter(({ commit }) => !seen.includes(commit));
   const onBranch = (one: Handoff) => one.branch === branch;
+  const continuesOurs = ({ replaces }: Handoff) =>
+    replaces !== undefined && replaces === seen.at(-1);
   const byId = (one: Handoff) => one.commit.startsWith(id!.toLowerCase());
   const choices = id !== undefined
     ? [handoffs.filter(byId), live.filter((one) => one.branch === id)]
-    : [unseen.filter(onBranch), live.filter(onBranch).slice(0, 1), unseen, live.slice(0, 1)];
+    : [
+      unseen.filter(onBranch),
+      unseen.filter(continuesOurs),
+      live.filter(onBranch).slice(0, 1),
+      unseen,
+      live.slice(0, 1),
+    ];
   const [chosen, ...rivals] = choices.find((choice) => choice.length > 0) ?? [];
   if (rivals.length > 0 || (id !== undefined && !chosen)) {
     const cause = chosen ? "several are waiting" : `none has the id ${id}`;

@@ -50,10 +50,8 @@ export async function publish(
   }
   const { commits: ours, last } = readTransfers(repository);
   const aside = repository.git.with({ env: quarantine(repository, bench).env });
-  const message = {
-    ...options.message,
-    replaces: last?.branch === branch ? last.commit : undefined,
-  };
+  const carriesOn = last?.branch === branch || last?.direction === "in";
+  const message = { ...options.message, replaces: carriesOn ? last?.commit : undefined };
   const commit = await buildCommit(aside, { ...options, travelling, message });
   const branches = dryRun ? undefined : await orStaysHere(remote.branches(), remote);
   if (!options.allowSecrets) {

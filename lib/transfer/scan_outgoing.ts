@@ -1,7 +1,8 @@
 import { Buffer } from "node:buffer";
 import type { Git } from "../git/git.ts";
-import { describeObjects, readObjects } from "../git/objects.ts";
-import { listObjects, range } from "../git/range.ts";
+import { asLines, displayPath } from "../git/git_path.ts";
+import { describeObjects, EMPTY_BLOB, rawDiff, readObjects } from "../git/objects.ts";
+import { listCommits, listObjects, range } from "../git/range.ts";
 import type { Repository } from "../git/repository.ts";
 import { isSecretFileName, scanFile } from "../secrets/scan_file.ts";
 import { lfsFile, lfsPointer } from "../snapshot/lfs.ts";
@@ -17,77 +18,108 @@ export interface Suspect {
   commit: string | null;
 }
 
+interface Options {
+  /** Sees the handoff's objects. */
+  git: Git;
+  repository: Repository;
+  /** Commits that the remote has. */
+  published: string[];
+}
+
+/** A suspect, by the object that holds it. */
+type Finding = Omit<Suspect, "commit"> & { oid: string };
+
 const MOST = 50;
 const MAX_LFS_SIZE = 50 * 2 ** 20;
+/** How many of the published commits under a handoff are searched for what is there already. */
+const MAX_BASES = 20;
+const MESSAGE = "commit message";
 
 /** Checks every file version and commit message that pushing `commit` would publish for the first time. */
-export async function scanOutgoing(
-  commit: string,
-  { git, repository, published }: { git: Git; repository: Repository; published: string[] },
-): Promise<Suspect[]> {
-  const outgoing = { tips: [commit], without: published };
-  const paths = await listObjects(git, outgoing);
-  const types = await describeObjects(git, paths.keys());
-  const boundary =
-    (await git.lines(["rev-list", "--boundary", "--stdin"], { input: range(outgoing) }))
-      .filter((line) => line.startsWith("-")).map((line) => line.slice(1)).slice(0, 20);
-  const isPublished = async (args: string[], input?: Uint8Array) =>
-    boundary.length > 0 && await git.succeeds(args, { input, accept: [1, 128] });
+export async function scanOutgoing(commit: string, options: Options): Promise<Suspect[]> {
+  const { git, repository: { head }, published } = options;
+  const { commits, boundary } = await listCommits(git, { tips: [commit], without: published });
+  const bases = boundary.slice(0, MAX_BASES);
+  const byContent = await scanContent(commit, { ...options, bases });
+  const byName = (await scanNames(commits, { ...options, bases }))
+    .filter(({ path }) => !byContent.some((finding) => finding.path === path));
   const suspects: Suspect[] = [];
+  for (const { oid, ...finding } of [...byContent, ...byName].slice(0, MOST)) {
+    const search = [
+      "log",
+      "--format=%H",
+      "--no-patch",
+      "--no-show-signature",
+      "--no-renames",
+      "-m",
+      "--root",
+    ];
+    const input = range({ tips: head ? [head] : [], without: published });
+    const holders = commits.includes(oid)
+      ? [oid]
+      : head
+      ? await git.lines([...search, `--find-object=${oid}`, "--stdin"], { input })
+      : [];
+    suspects.push({ ...finding, commit: holders.at(-1) ?? null });
+  }
+  return suspects;
+}
+
+async function scanContent(
+  commit: string,
+  { git, repository, published, bases }: Options & { bases: string[] },
+) {
+  const paths = await listObjects(git, { tips: [commit], without: published });
+  const objects = await describeObjects(git, paths.keys());
   // Our own message holds only what has been redacted.
-  const toRead = [...types].filter(([oid, { type }]) => type !== "tree" && oid !== commit).map((
+  const toRead = [...objects].filter(([oid, { type }]) => type !== "tree" && oid !== commit).map((
     [oid],
   ) => oid);
+  const findings: Finding[] = [];
   for await (const [oid, content] of readObjects(git, toRead)) {
-    const isMessage = types.get(oid)!.type === "commit";
-    const path = isMessage ? "commit message" : paths.get(oid)!;
-    const found: Pick<Suspect, "line" | "kind">[] = [];
+    const isMessage = objects.get(oid)!.type === "commit";
+    const path = isMessage ? MESSAGE : paths.get(oid)!;
     const text = isMessage
       ? content.subarray(content.indexOf("\n\n") + 2)
       : lfsContent(content, repository) ?? content;
     for (const { sample, line, kind } of await scanFile(text)) {
-      const search = ["grep", "--quiet", "--fixed-strings", "-f", "-", ...boundary, "--", path];
-      if (isMessage || !await isPublished(search, Buffer.from(sample))) found.push({ line, kind });
+      const search = ["grep", "--quiet", "--fixed-strings", "-f", "-", ...bases, "--", path];
+      const isOld = !isMessage && bases.length > 0 &&
+        await git.succeeds(search, { input: Buffer.from(sample), accept: [1, 128] });
+      if (!isOld) findings.push({ oid, path, line, kind });
     }
-    if (found.length === 0 && content.length > 0 && isSecretFileName(path)) {
-      const isOld = await isPublished(["cat-file", "-e", `${boundary[0]}:${path}`]);
-      if (!isOld) found.push({ line: 1, kind: "secret-file" });
-    }
-    if (found.length === 0) continue;
-    const source = isMessage
-      ? oid
-      : await committedIn(oid, { git, head: repository.head, published });
-    suspects.push(...found.map((secret) => ({ path, ...secret, commit: source })));
-    if (suspects.length >= MOST) break;
+    if (findings.length >= MOST) break;
   }
-  return suspects;
+  return findings;
+}
+
+/** New files whose name says that they hold secrets. */
+async function scanNames(
+  commits: string[],
+  { git, repository, bases }: Options & { bases: string[] },
+) {
+  const args = ["diff-tree", "--stdin", "-r", "-m", "--root", "--no-commit-id", "--diff-filter=AM"];
+  const findings = new Map<string, Finding>();
+  for (const { path: bytes, to } of await rawDiff(git, args, { input: asLines(commits) })) {
+    const path = displayPath(bytes);
+    if (
+      !isSecretFileName(path) || to!.oid === EMPTY_BLOB[repository.format] || findings.has(path)
+    ) continue;
+    const old = path.includes("\n") ? [] : bases.map((base) => `${base}:${bytes}`);
+    if ((await describeObjects(git, old)).size === 0) {
+      findings.set(path, { oid: to!.oid, path, line: 1, kind: "secret-file" });
+    }
+  }
+  return [...findings.values()];
 }
 
 /** What LFS would upload for a pointer. */
 function lfsContent(blob: Buffer, { commonDir }: Repository): Uint8Array | undefined {
   const id = lfsPointer(blob.toString("latin1", 0, 1024));
-  const path = id && `${commonDir}/${lfsFile(id)}`;
-  return path
-    ? ifExists(() => Deno.statSync(path).size <= MAX_LFS_SIZE ? Deno.readFileSync(path) : undefined)
-    : undefined;
-}
-
-async function committedIn(
-  blob: string,
-  { git, head, published }: { git: Git; head: string | null; published: string[] },
-): Promise<string | null> {
-  const args = [
-    "log",
-    "--format=%H",
-    "--no-patch",
-    "--no-show-signature",
-    "--no-renames",
-    "-m",
-    "--root",
-    `--find-object=${blob}`,
-    "--stdin",
-  ];
-  return head &&
-    ((await git.lines(args, { input: range({ tips: [head], without: published }) })).at(-1) ??
-      null);
+  const path = `${commonDir}/${lfsFile(id ?? "")}`;
+  if (id) {
+    return ifExists(() =>
+      Deno.statSync(path).size <= MAX_LFS_SIZE ? Deno.readFileSync(path) : undefined
+    );
+  }
 }

@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { COMMANDS } from "../../cli/commands.ts";
+import { commandReference } from "../../cli/help.ts";
+import { has, test } from "../support/machine.ts";
+import { SOURCE } from "../support/suite.ts";
+
+test("every command has help with an example, within 80 columns", async (machine) => {
+  assert.match(await machine.ok("--version"), /^\d+\.\d+\.\d+\n$/);
+  for (const name of ["", "task", ...Object.keys(COMMANDS)]) {
+    const help = await machine.ok(`${name} --help`);
+    assert.match(help, new RegExp(`\nExample:\n {2}specweave ${name}`));
+    assert.deepEqual(help.split("\n").filter((line) => line.length > 80), []);
+  }
+});
+
+test("wrong usage exits 2 and suggests what was meant", async (machine) => {
+  const cases = {
+    "hanoff": 'There is no command "hanoff"\nhint: Did you mean `specweave handoff`?',
+    "checkpoint lsit":
+      'There is no command "checkpoint lsit"\nhint: Did you mean `specweave checkpoint list`?',
+    "restore": 'There is no command "restore"\nhint: Did you mean `specweave checkpoint restore`?',
+    "checkpoint restore --dryrun":
+      "checkpoint restore has no option --dryrun\nhint: Did you mean --dry-run?",
+    "checkpoint restore 7f a.txt":
+      'checkpoint restore does not expect "a.txt"\nhint: Put paths after `--`',
+    "checkpoint diff": "checkpoint diff needs ID\nhint: See `specweave checkpoint diff --help`",
+    "handoff --summary --dry-run":
+      "--summary needs a value: TEXT\nhint: See `specweave handoff --help`",
+    "handoff --dry-run=no": "--dry-run takes no value\nhint: See `specweave handoff --help`",
+    "auto-handoff on --every 5":
+      '--every cannot be "5"\nhint: Give a time with its unit, such as 90s or 5m, or 0',
+  };
+  for (const [args, message] of Object.entries(cases)) {
+    assert.deepEqual(await machine.run(args), {
+      code: 2,
+      stdout: "",
+      stderr: `error: ${message}\n`,
+    });
+  }
+  assert.equal((await machine.run("checkpoint")).code, 2);
+});
+
+test("a hint reaches this program where another has its name", async (machine) => {
+  machine.write("../bin/specweave", "", 0o755);
+  await machine.refuses(
+    "checkpoint show",
+    /`~\/\.specweave\/bin\/specweave checkpoint list --all`/,
+  );
+});
+
+Deno.test("docs/commands.md is what `deno task docs` makes", async () => {
+  assert.equal(
+    Deno.readTextFileSync(join(SOURCE, "docs", "commands.md")),
+    await commandReference(),
+  );
+});
+
+const COMPLETE = {
+  bash: (line) =>
+    `eval "$(specweave completions bash)"; COMP_WORDS=(${line}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _specweave; echo "\${COMPREPLY[@]}"`,
+  zsh: (line) =>
+    `compdef() {}; compadd() { shift; echo \${(M)@:#$words[-1]*} }; eval "$(specweave completions zsh)"; words=(${line}); CURRENT=$#words; _specweave`,
+  fish: (line) => `specweave completions fish | source; complete -C '${line}' | cut -f1 | head -1`,
+};
+for (const [shell, script] of Object.entries(COMPLETE)) {
+  test(`${shell} completes commands and flags`, { needs: has(shell) }, async (machine) => {
+    for (
+      const [line, word] of [["specweave chec", "checkpoint"], [
+        "specweave checkpoint res",
+        "restore",
+      ], ["specweave checkpoint restore 7f --dry", "--dry-run"]]
+    ) {
+      assert.equal((await machine.spawn([shell, "-c", script(line)])).stdout.trim(), word);
+    }
+  });
+}
+
+test("mod.ts saves, lists and restores", async (machine) => {
+  await machine.repository();
+  machine.write(
+    "../use.ts",
+    `import * as api from ${JSON.stringify(import.meta.resolve("../../mod.ts"))};
+    Deno.writeTextFileSync("a.txt", "mine");
+    const { id, cwd } = await api.saveCheckpoint({ directory: ".", note: "n" });
+    Deno.removeSync("a.txt");
+    const { changes } = await api.restoreCheckpoint({ directory: ".", id });
+    const refused = await api.restoreCheckpoint({ directory: ".", id: "zz" }).catch((error) => error instanceof api.Failure);
+    console.log(JSON.stringify([changes.write, api.listCheckpoints(cwd).map(({ trigger }) => trigger), refused]));`,
+  );
+  const run = [Deno.execPath(), "run", "-A", "--config", join(SOURCE, "deno.json"), "../use.ts"];
+  const { stdout, stderr } = await machine.spawn(run, {
+    env: { DENO_DIR: Deno.env.get("DENO_DIR") },
+  });
+  assert.equal(stdout, '[["a.txt"],["safety","manual"],true]\n', stderr);
+});

@@ -1,0 +1,24 @@
+import * as fc from "fast-check";
+import { Machine } from "./machine.ts";
+
+/** The same cases every time, unless SEED says otherwise. RUNS multiplies their number. */
+export function seeded(runs) {
+  return {
+    seed: Number(Deno.env.get("SEED") ?? 1),
+    numRuns: Math.ceil(runs * Number(Deno.env.get("RUNS") ?? 1)),
+    includeErrorInReport: true,
+  };
+}
+
+/** A property test that gets a new machine for each case. */
+export function property(name, { runs, of }, body) {
+  Deno.test({ name, sanitizeOps: false, sanitizeResources: false }, () =>
+    fc.assert(
+      fc.asyncProperty(of, async (value) => {
+        await using machine = new Machine();
+        await body(machine, value);
+      }),
+      // Shrinking real repositories takes minutes.
+      { ...seeded(runs), endOnFailure: true },
+    ));
+}

@@ -1,0 +1,280 @@
+import assert from "node:assert/strict";
+import { LINUX, test, until, WINDOWS } from "../support/machine.ts";
+import { remoteBranches, secondMachine } from "./second_machine.ts";
+
+const TOKEN = `ghp_${"Zq7".repeat(12)}`;
+const LEDGER = ".specweave/increments/0002-csv-export/ledger.jsonl";
+const inSession = (id) => ({ env: { CLAUDECODE: "1", CLAUDE_CODE_SESSION_ID: id } });
+const onRemote = (machine, command) => machine.sh(command, { cwd: machine.remote });
+const holders = async (machine) =>
+  (await machine.json("task list")).tasks.filter(({ by }) => by).map(({ id, by }) => `${id} ${by}`);
+
+async function project(machine) {
+  machine.copyFixture("specweave/spec-tasks/project");
+  machine.write(LEDGER, "");
+  await machine.repository();
+}
+
+test("a handoff is SpecWeave's commit on SpecWeave's branches, and the user's branch stays", async (machine) => {
+  await machine.repository();
+  const before = await remoteBranches(machine);
+  const head = await machine.sh(
+    "git commit -q --allow-empty -m local; echo x >> a.txt; echo n > n; git add n; git rev-parse HEAD",
+  );
+  const { stdout, stderr } = await machine.run([
+    "handoff",
+    "--reason",
+    "switching\ntools",
+    "--next",
+    "- test it",
+    "--decision",
+    "No cache",
+    "--decision",
+    "Use CSV",
+  ]);
+  const { main, "wip/main": commit, "specweave-handoff": pointer } = await remoteBranches(machine);
+  assert.deepEqual([main, pointer], [before.main, commit]);
+  assert.equal(
+    stdout,
+    `Handed off 2 changed files and 1 unpushed commit to origin/wip/main as ${commit.slice(0, 7)}.
+To continue, run \`specweave pickup\` in any clone.\n`,
+  );
+  assert.match(stderr, /--with-conversation/);
+  assert.match(
+    await onRemote(machine, "git log -1 --format='%P%n%s%n%(trailers)' wip/main"),
+    new RegExp(
+      `^${head}\nSpecWeave handoff from cli@laptop\nHandoff-Branch: main\nHandoff-By: cli@laptop\nHandoff-At: .*Z\nHandoff-Reason: switching tools\n`,
+    ),
+  );
+  assert.equal(await onRemote(machine, "git ls-tree --name-only wip/main"), "a.txt\nb.txt\nn");
+  const here = await machine.json("pickup");
+  assert.equal(here.status, "already");
+  assert.match(
+    here.document,
+    /## Next step\n\n> - test it\n\n## Decisions\n\n- No cache\n- Use CSV/,
+  );
+  assert.ok(!here.document.includes(machine.root));
+});
+
+test("the conversation is pushed only on request, redacted and without tool output", async (machine) => {
+  await machine.repository();
+  const rows = [`Deploy with ${TOKEN}`, [{ type: "tool_result", content: "TOOL-OUTPUT" }]].map((
+    content,
+  ) => JSON.stringify({ type: "user", message: { content } }));
+  machine.write("../t.jsonl", rows.join("\n"));
+  machine.enable();
+  await machine.turn({
+    transcript_path: machine.path("../t.jsonl"),
+    last_assistant_message: "Deployed.",
+  });
+  const pushed = async (flags) =>
+    await machine.ok(`handoff ${flags}`) && await onRemote(machine, "git log -1 wip/main");
+  assert.doesNotMatch(await pushed(""), /Deploy/);
+  const message = await pushed(`--with-conversation --summary ${TOKEN}`);
+  assert.match(message, /Deploy with \[REDACTED-github-token\][^]*Deployed\./);
+  assert.doesNotMatch(message, /Zq7|TOOL-OUTPUT/);
+});
+
+test("a secret anywhere in what would be published stops the push and is named", async (machine) => {
+  await machine.repository();
+  const before = await remoteBranches(machine);
+  const cases = [
+    [`printf 'x\\n%s\\n' ${TOKEN} >> a.txt`, /a\.txt:3: github-token\n/],
+    [`echo ${TOKEN} > s; git add s; echo clean > s`, /s:1: github-token\n/],
+    [
+      `echo ${TOKEN} > old; git add .; git commit -qm oops; git rm -q old; git commit -qm gone`,
+      /old:1: github-token, in commit \w{7}/,
+    ],
+    [`git commit -q --allow-empty -m "use ${TOKEN}"`, /commit message:1: github-token/],
+    [
+      `echo 'password = "hunter2hunter2"' > 'my config.py'; echo '* -diff' > .gitattributes`,
+      /my config\.py:1: password/,
+    ],
+    ["mkdir app; echo DEBUG=1 > app/.env", /app\/\.env:1: secret-file/],
+    ["mkdir app; echo DEBUG=1 | tee app/.env > a-copy", /app\/\.env:1: secret-file/],
+  ];
+  for (const [script, message] of cases) {
+    await machine.sh(`git reset -q --hard origin/main; git clean -qfd; ${script}`);
+    const files = await machine.files(".", { git: true });
+    assert.doesNotMatch((await machine.refuses("handoff", message)).stderr, /Zq7|hunter2/);
+    assert.deepEqual([await remoteBranches(machine), await machine.files(".", { git: true })], [
+      before,
+      files,
+    ]);
+  }
+  await machine.refuses("handoff --exclude ap", /no such file/, { code: 2 });
+  assert.match(await machine.ok("handoff --exclude app"), /stays behind app\/\.env: excluded/);
+  await machine.ok("handoff --allow-secrets");
+  assert.equal(await onRemote(machine, "git show wip/main:app/.env"), "DEBUG=1");
+});
+
+test("a secret that the remote has already does not stop an edit beside it", async (machine) => {
+  await machine.repository(`echo ${TOKEN} > fixture; echo A=1 > .env`);
+  await machine.sh("echo more >> fixture; echo B=2 >> .env");
+  await machine.ok("handoff");
+});
+
+test("all that stays behind is named, and survives the way back", async (a) => {
+  await a.repository();
+  await using b = await secondMachine(a);
+  a.limit({ fileSize: "1k" });
+  await a.sh(
+    "git init -q sub; echo s > sub/s; seq 1000 > big; git update-index --skip-worktree b.txt; echo local > b.txt; echo x > x; echo e > e",
+  );
+  const { stayedBehind, files } = await a.json("handoff --exclude e");
+  assert.deepEqual([stayedBehind.map(({ path }) => path).sort(), files], [[
+    "b.txt",
+    "big",
+    "e",
+    "sub/",
+  ], ["x"]]);
+  await b.sh("specweave pickup; echo y > x; specweave handoff");
+  await a.ok("pickup");
+  assert.equal(await a.sh("cat x e b.txt sub/s; wc -l < big | tr -d ' '"), "y\ne\nlocal\ns\n1000");
+});
+
+test("a dry run changes nothing; without a remote the handoff is local", async (machine) => {
+  await project(machine);
+  await machine.sh("specweave task claim 1; echo x > x");
+  const before = [await machine.files(".", { git: true }), await remoteBranches(machine)];
+  assert.match(
+    await machine.ok("handoff --dry-run"),
+    /Would hand off .* to origin\/wip\/main\.\nWould release T-01/,
+  );
+  assert.deepEqual(
+    [await machine.files(".", { git: true }), await remoteBranches(machine)],
+    before,
+  );
+  assert.match(
+    await machine.ok("handoff --no-push --keep-claims"),
+    /Handed off locally:[^]*Left T-01/,
+  );
+  await machine.sh("git remote remove origin");
+  assert.match(
+    await machine.ok("handoff --summary Halfway"),
+    /locally, since there is no remote[^]*Released T-01/,
+  );
+  assert.match(await machine.ok("pickup"), /> Halfway[^]*made here and not pushed/);
+  assert.deepEqual(await remoteBranches(machine), before[1]);
+});
+
+test(
+  "two people handing off one branch at the same moment lose neither",
+  { needs: !WINDOWS },
+  async (a) => {
+    await a.repository();
+    await using b = await secondMachine(a);
+    // Both have seen the name free before either pushes.
+    for (const [name, machine] of Object.entries({ a, b })) {
+      machine.write("mine", name);
+      await machine.fakeGit(
+        `[ "$1" != push ] || { touch ${a.root}/${name}; until [ -e ${a.root}/a -a -e ${a.root}/b ]; do sleep 0.02; done; }`,
+      );
+    }
+    const pushes = (await Promise.all([a.json("handoff"), b.json("handoff")])).map(({ push }) =>
+      push
+    );
+    assert.match(pushes.map(({ ref }) => ref).sort().join(), /^wip\/main,wip\/main-[0-9a-f]{7}$/);
+    await using c = await secondMachine(a);
+    await c.refuses(
+      "pickup",
+      /several are waiting\n {2}\w{7} main from cli@.*\n {2}\w{7} main from cli@/,
+    );
+    await c.ok(`pickup ${pushes[1].commit.slice(0, 7)}`);
+    assert.equal(c.read("mine"), "b");
+    assert.deepEqual(
+      [(await a.json("handoff")).push.ref, (await c.json("handoff")).push.ref],
+      pushes.map(({ ref }) => ref),
+    );
+  },
+);
+
+for (const own of ["wip/a/b", "wip/a", "wip"]) {
+  test(`a user's own ${own} branch is never overwritten or taken for a handoff`, async (a) => {
+    await a.repository();
+    await a.sh(`git push -q origin main:${own}; git switch -qc a/b; echo x > x`);
+    const before = await remoteBranches(a);
+    await using b = await secondMachine(a);
+    assert.equal(await b.ok("pickup"), "No handoff is waiting.\n");
+    await a.ok("handoff");
+    assert.partialDeepStrictEqual(await remoteBranches(a), before);
+    await onRemote(a, "git branch -D specweave-handoff");
+    await b.ok("pickup");
+    assert.equal(b.read("x"), "x\n");
+  });
+}
+
+test(
+  "a remote that takes only some branches refuses clearly, the claims stay, and --ref gets through",
+  { needs: !WINDOWS },
+  async (a) => {
+    await project(a);
+    await using b = await secondMachine(a);
+    a.write(
+      "../remote.git/hooks/update",
+      `#!/bin/sh\ncase "$1 $3" in *0000000000) exit 1;; refs/heads/claude/*) ;; *) echo "403: only claude/" >&2; exit 1;; esac\n`,
+      0o755,
+    );
+    await a.sh("specweave task claim 1; echo x > x");
+    const before = await a.files();
+    await a.refuses(
+      "handoff",
+      /403: only claude[^]*only on this machine, and your claims are kept\nhint: .*--ref NAME/,
+    );
+    assert.deepEqual(await a.files(), before);
+    await a.refuses("handoff --ref main", /your own branch/, { code: 2 });
+    await a.refuses("handoff --ref=--force", /not a valid branch name/, { code: 2 });
+    await a.refuses("handoff --remote nope", /none of that name/);
+    await a.ok("handoff --ref claude/work");
+    await b.ok("pickup --ref claude/work");
+    assert.equal(b.read("x"), "x\n");
+  },
+);
+
+test("a push that hangs ends with an error, keeps the claims and leaves no process", {
+  needs: LINUX,
+}, async (machine) => {
+  await project(machine);
+  machine.limit({ remoteTimeout: "2s" });
+  machine.write("../remote.git/hooks/pre-receive", "#!/bin/sh\nsleep 1000\n", 0o755);
+  await machine.ok("task claim 1");
+  await machine.refuses(
+    "handoff",
+    /origin did not answer for 2s\nThe work is only on this machine/,
+  );
+  assert.deepEqual(await holders(machine), ["T-01 cli@laptop"]);
+  await until(() => machine.processes().length === 0);
+});
+
+test("the session's claims are released and can be taken on B; a parallel session's stay", async (a) => {
+  await project(a);
+  await using b = await secondMachine(a);
+  await a.ok("task claim 1", inSession("s-1"));
+  await a.ok("task claim 4", inSession("s-2"));
+  a.enable();
+  await a.turn({}, { flags: ["--limit-hit"] });
+  assert.equal((await holders(a)).length, 2);
+  assert.match(
+    await a.ok("handoff", inSession("s-1")),
+    /Released T-01\.\nLeft T-04, claimed by claude@laptop\./,
+  );
+  await b.ok("task claim 5");
+  assert.match(await b.ok("pickup"), /Picked up[^]*Next task: T-01 Header row/);
+  await b.ok("task claim 1");
+  assert.deepEqual(await holders(b), ["T-01 cli@desk", "T-04 claude@laptop", "T-05 cli@desk"]);
+  assert.equal((await b.json("task list")).pendingHandoff, false);
+  await b.ok("handoff");
+  await a.ok("task claim 6");
+  await a.ok("pickup");
+  assert.deepEqual(await holders(a), ["T-04 claude@laptop", "T-06 cli@laptop"]);
+});
+
+test("from a plain terminal, the claims of the worktree's latest session are released", async (machine) => {
+  await project(machine);
+  await machine.ok("task claim 1", inSession("s-1"));
+  await machine.ok("task claim 4", inSession("s-2"));
+  machine.enable();
+  await machine.turn({ session_id: "s-2" });
+  await machine.turn({ session_id: "s-1" });
+  assert.deepEqual((await machine.json("handoff")).released.map(({ task }) => task), ["T-01"]);
+});
