@@ -71,7 +71,9 @@ export async function recordCheckpoint(
     readContext(options.directory ?? worktree),
     fingerprint(snapshot),
     writeDurable(pathsIn(staging).diffPath, patch.stream({ binary: true })),
-    write(`${staging}/${MANIFEST_FILE}`, await formatManifest({ snapshot, session, undo })),
+    formatManifest({ snapshot, session, undo }).then((text) =>
+      write(`${staging}/${MANIFEST_FILE}`, text)
+    ),
   ]);
   bench.keep(snapshot);
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { $ } from "dax";
 import { Failure } from "../system/failure.ts";
-import { PERMISSION_FLAGS } from "../system/self_command.ts";
+import { RUNTIME_FLAGS } from "../system/self_command.ts";
 
 /** The top of the source tree. */
 export const SOURCE = join(import.meta.dirname!, "..", "..");
@@ -24,7 +24,7 @@ export async function compile(
   await deno([
     "compile",
     ...alone,
-    ...PERMISSION_FLAGS,
+    ...RUNTIME_FLAGS,
     ...platform,
     "--output",
     output,

@@ -1,5 +1,5 @@
-/** What the program may do in either form. There is no network permission. */
-export const PERMISSION_FLAGS: readonly string[] = [
+/** How Deno runs the program in either form. There is no network permission. */
+export const RUNTIME_FLAGS: readonly string[] = [
   "--allow-read",
   "--allow-write",
   "--allow-env",
@@ -8,6 +8,8 @@ export const PERMISSION_FLAGS: readonly string[] = [
   "--deny-net",
   "--no-prompt",
   "--unstable-worker-options",
+  // By default V8 lets garbage pile up to twice a worker's memory limit.
+  "--v8-flags=--optimize-for-size",
 ];
 
 /** The arguments that make a Deno run the bundle without looking at the project it starts in. */
@@ -18,7 +20,7 @@ export const RUN_ARGUMENTS: readonly string[] = [
   "--no-lock",
   "--no-remote",
   "--no-npm",
-  ...PERMISSION_FLAGS,
+  ...RUNTIME_FLAGS,
 ];
 
 /** How the installed program starts itself: the one difference between its two forms. */

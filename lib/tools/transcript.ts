@@ -33,8 +33,8 @@ export function onRow<T>(
   read: (row: T, conversation: Conversation) => unknown,
 ): RowReader {
   return (row, conversation) => {
-    const parsed = schema.safeParse(row);
-    if (parsed.success) read(parsed.data, conversation);
+    // Most rows do not fit, and a failed parse would build a report for each.
+    if (z.validate(schema, row)) read(schema.parse(row), conversation);
   };
 }
 

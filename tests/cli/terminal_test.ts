@@ -32,10 +32,14 @@ test("after `git checkout .`, the list leads to the picker, the question and the
   );
   await terminal.type(command, "Enter");
   await terminal.shows(/Which checkpoint\?\n> .*newer/);
-  await terminal.type("Down", "Enter");
+  await terminal.type("Down");
+  await terminal.shows(/> .*older/);
+  await terminal.type("Enter");
   await terminal.shows(/write {2}a\.txt\nRestore\?/);
   assert.equal(machine.read("a.txt"), "a\n");
-  await terminal.type("y", "Enter");
+  await terminal.type("y");
+  await terminal.shows(/\(y\/N\) +Y/);
+  await terminal.type("Enter");
   await terminal.shows(/To undo: /);
   assert.equal(machine.read("a.txt"), "a\nolder\n");
 });

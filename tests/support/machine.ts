@@ -232,6 +232,16 @@ export class Machine {
     );
   }
 
+  /** Waits until no process of ours is left either. Linux only. */
+  async idle() {
+    await until(() =>
+      !this.processes().some(({ command }) =>
+        /usage-guard|checkpoint-worker|fd-checkpoint/.test(command)
+      )
+    );
+    await this.settle();
+  }
+
   receiptPath(session = "s-1", worktree = this.cwd) {
     return this.state(
       "checkpoints",
