@@ -55,6 +55,7 @@ export const claude: Tool = {
     commandFolder: "commands",
     hookFile: {
       name: "settings.json",
+      bom: true,
       hooks: [
         { event: "Stop", timeout: 10 },
         // Grok runs these hooks too, and fires once only where matcher and command equal its own.

@@ -38,7 +38,6 @@ export const codex: Tool = {
     hookFile: {
       name: "hooks.json",
       positional: true,
-      rejectsBom: true,
       allowedKeys: ["hooks", "description"],
       hooks: [
         { event: "Stop", timeout: 10 },

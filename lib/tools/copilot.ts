@@ -1,7 +1,10 @@
+import { dirname } from "node:path";
+import process from "node:process";
 import * as z from "zod";
+import { ifExists } from "../system/files.ts";
 import { IS_WINDOWS } from "../system/home.ts";
-import type { Tool } from "./tool.ts";
-import { onRow, readTranscript, toolFolder, transcriptPath } from "./transcript.ts";
+import type { Todo, Tool } from "./tool.ts";
+import { onRow, readTranscript, todoList, toolFolder, transcriptPath } from "./transcript.ts";
 
 const Message = z.object({
   type: z.enum(["user.message", "assistant.message"]),
@@ -38,20 +41,33 @@ export const copilot: Tool = {
   recognises: (payload) =>
     typeof payload.timestamp === "number" ||
     /[\\/]events\.jsonl$/.test(transcriptPath(payload) ?? ""),
-  readConversation: (payload) =>
+  readConversation(payload) {
     // Only `agentStop` names the transcript.
-    readTranscript(
-      transcriptPath(payload) ?? `${folder()}/session-state/${payload.sessionId}/events.jsonl`,
-      [
-        onRow(Message, ({ type, data: { content } }, found) => {
-          if (type === "user.message") found.prompts.push(content);
-          else found.reply = content || found.reply;
-        }),
-        onRow(
-          Edit,
-          ({ data }, { edited }) => edited.push(...data.fileEdits.map(({ path }) => path)),
-        ),
-      ],
-    ),
+    const path = transcriptPath(payload) ??
+      `${folder()}/session-state/${payload.sessionId}/events.jsonl`;
+    const conversation = readTranscript(path, [
+      onRow(Message, ({ type, data: { content } }, found) => {
+        if (type === "user.message") found.prompts.push(content);
+        else found.reply = content || found.reply;
+      }),
+      onRow(Edit, ({ data }, { edited }) => edited.push(...data.fileEdits.map(({ path }) => path))),
+    ]);
+    return { ...conversation, todos: readTodos(`${dirname(path)}/session.db`) };
+  },
   resume: (sessionId) => `copilot --resume=${sessionId}`,
 };
+
+/** The model keeps its todos in a table, by writing SQL. */
+function readTodos(path: string): Todo[] {
+  if (!ifExists(() => Deno.statSync(path).isFile)) return [];
+  // Loaded here, so that other tools' saves do not pay for it.
+  const { DatabaseSync } = process.getBuiltinModule("node:sqlite");
+  try {
+    using database = new DatabaseSync(path, { readOnly: true });
+    const query = "SELECT substr(title, 1, 9000) AS title, status FROM todos LIMIT 200";
+    return todoList("title").parse(database.prepare(query).all());
+  } catch {
+    // It is being written, or has another shape; the rest of the conversation still stands.
+    return [];
+  }
+}

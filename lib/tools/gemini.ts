@@ -30,7 +30,6 @@ export const gemini: Tool = {
     hookFile: {
       name: "settings.json",
       comments: true,
-      rejectsBom: true,
       hooks: ["AfterAgent", "SessionStart", "SessionEnd"].map((event) => ({
         event,
         timeout: 10_000,

@@ -38,8 +38,8 @@ export interface HookFile {
   flat?: boolean;
   /** The tool accepts comments; the others drop the whole file for one. */
   comments?: boolean;
-  /** The tool rejects a file that starts with a BOM. */
-  rejectsBom?: boolean;
+  /** The tool accepts a BOM; the others drop the whole file for one. */
+  bom?: boolean;
   /** The only top-level keys that the tool accepts. */
   allowedKeys?: string[];
   /** Approval belongs to a hook's position, so later hooks must not move. */

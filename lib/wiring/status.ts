@@ -118,7 +118,7 @@ function whyRejected(
   found: string,
   { text, file }: { text: SettingsText; file: HookFile },
 ): string | undefined {
-  if (file.rejectsBom && found.startsWith("\uFEFF")) return "a byte order mark (BOM)";
+  if (!file.bom && found.startsWith("\uFEFF")) return "a byte order mark (BOM)";
   const key = Object.keys(text.settings).find((key) => file.allowedKeys?.includes(key) === false);
   return key && `the key "${key}"`;
 }
