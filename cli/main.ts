@@ -1,20 +1,15 @@
-// What runs on every turn is reached first, and loads nothing else.
+// What runs on every turn is here. The rest is in other entry points, each bundled on its own.
 import { WORKER_COMMAND } from "../lib/checkpoint/queue.ts";
+import { entryPoint } from "../lib/system/self_command.ts";
 import { runHook } from "./hook.ts";
+import { printStatusLine } from "./status_line.ts";
 
 const [name, ...rest] = Deno.args;
 
-if ("WorkerGlobalScope" in globalThis) {
-  (await import("../lib/checkpoint/sandbox_jobs.ts")).serveJobs();
-} else if (name === "usage-guard" && rest[0] !== "--help") {
+if (name === "usage-guard" && rest[0] !== "--help") {
   await runHook({ limitHit: rest.includes("--limit-hit") });
-  Deno.exit(0);
-} else if (name === WORKER_COMMAND) {
-  await (await import("../lib/checkpoint/worker.ts")).runWorker();
-  Deno.exit(0);
 } else if (name === "statusline" && rest.length === (rest[0] === "--wrap" ? 2 : 0)) {
-  await (await import("./status_line.ts")).printStatusLine(rest[1]);
-  Deno.exit(0);
-} else {
-  Deno.exit(await (await import("./run.ts")).run(Deno.args));
-}
+  await printStatusLine(rest[1]);
+} else await import(entryPoint(name === WORKER_COMMAND ? "main_worker" : "main_commands"));
+// Leaving at once saves a millisecond of shutting down.
+Deno.exit();

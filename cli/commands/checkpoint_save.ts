@@ -14,7 +14,7 @@ export default defineCommand({
     using sandbox = new Sandbox();
     const receipt = await withProgress(
       "Saving",
-      () => sandbox.run("saveCheckpoint", { directory, note: flags.message }),
+      () => sandbox.run("saveCheckpoint", { input: { directory, note: flags.message } }),
     );
     const { problem } = readLimits();
     return {

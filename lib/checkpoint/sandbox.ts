@@ -3,6 +3,7 @@ import { LOADER_VARIABLE } from "../git/environment.ts";
 import { Failure, type FailureOptions } from "../system/failure.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
+import { entryPoint } from "../system/self_command.ts";
 import type { JOBS } from "./sandbox_jobs.ts";
 
 type Jobs = typeof JOBS;
@@ -13,10 +14,9 @@ export type Answer = { value: unknown } | { error: { message: string } & Failure
 /** A thread that can read anything, write only under `~/.specweave`, and start only git. */
 export class Sandbox implements Disposable {
   readonly #thread: Worker;
-  readonly #ready: Promise<unknown>;
 
-  /** Starts the thread on `entry`, which must post a message once it listens. */
-  constructor(entry: string = Deno.mainModule) {
+  /** Starts the thread on `entry`, which must listen as soon as it is loaded. */
+  constructor(entry: string = entryPoint("main_sandbox")) {
     for (const name of Object.keys(Deno.env.toObject())) {
       if (LOADER_VARIABLE.test(name)) Deno.env.delete(name);
     }
@@ -27,17 +27,18 @@ export class Sandbox implements Disposable {
 
       deno: { permissions: { read: true, env: true, sys: true, write, run: ["git"], net: false } },
     });
-    this.#ready = this.#nextMessage();
   }
 
-  /** Runs one job in the thread. Run one at a time. */
+  /** Runs one job at a time in the thread. It starts at once, and gets `later` when that is ready. */
   async run<Name extends keyof Jobs>(
     job: Name,
-    input: Parameters<Jobs[Name]>[0],
+    { input, later }: { input: Parameters<Jobs[Name]>[0]; later?: Parameters<Jobs[Name]>[1] },
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    await this.#ready;
     this.#thread.postMessage({ job, input });
-    const answer = await this.#nextMessage();
+    const [answer] = await Promise.all([
+      this.#nextMessage(),
+      later?.then((later) => this.#thread.postMessage({ later })),
+    ]);
     if ("error" in answer) throw new Failure(answer.error.message, answer.error);
     return answer.value as Awaited<ReturnType<Jobs[Name]>>;
   }

@@ -1,11 +1,12 @@
-// The few lines outside the sandbox: they take requests, keep the deadline and record failures.
-import { readLimits } from "../snapshot/limits.ts";
+// The worker outside the sandbox: it takes requests, keeps the deadline and records failures.
+
 import { messageOf } from "../system/failure.ts";
 import { exists, ifExists, listNames, readText, remove } from "../system/files.ts";
 import { homeDir, IS_WINDOWS } from "../system/home.ts";
 import { asObject, parseJson } from "../system/json.ts";
 import { tryLock } from "../system/lock.ts";
 import { formatDuration } from "../system/units.ts";
+import type { HookTrigger } from "../tools/hook_event.ts";
 import { clearError, recordError } from "./last_error.ts";
 import {
   identityLock,
@@ -20,6 +21,8 @@ import { Sandbox } from "./sandbox.ts";
 import { intervalOf, readSetting } from "./setting.ts";
 import { backOff, isThrottled } from "./throttle.ts";
 
+/** When requests merge, the first of these that any of them has names the save. */
+const TELLING_FIRST: HookTrigger[] = ["limit", "turn", "session-end", "session-start"];
 /** A hook takes milliseconds between writing a request and naming it. */
 const TORN_REQUEST_AGE = 10_000;
 
@@ -65,11 +68,14 @@ async function serve(requests: SaveRequest[], openSandbox: () => Sandbox): Promi
   const { hash, worktree } = requests[0];
   const onlyTurns = requests.every(({ trigger }) => trigger === "turn");
   if (!exists(worktree) || (onlyTurns && isThrottled(hash, intervalOf(setting)))) return false;
+  const sandbox = openSandbox();
+  // Loaded while the sandbox loads its own code.
+  const { readLimits } = await import("../snapshot/limits.ts");
   const { limits: { deadline }, problem } = readLimits();
   const timeout = Promise.withResolvers<"timed out">();
   const timer = setTimeout(timeout.resolve, Math.min(deadline, 2 ** 31 - 1), "timed out");
   try {
-    const outcome = await Promise.race([saveAll(requests, openSandbox()), timeout.promise]);
+    const outcome = await Promise.race([saveAll(requests, sandbox), timeout.promise]);
     if (outcome === "timed out") {
       recordError(worktree, `The save was stopped at its deadline of ${formatDuration(deadline)}`);
       backOff(hash);
@@ -86,11 +92,18 @@ async function serve(requests: SaveRequest[], openSandbox: () => Sandbox): Promi
 }
 
 async function saveAll(requests: SaveRequest[], sandbox: Sandbox): Promise<void> {
-  await sandbox.run("saveRequested", requests);
+  const { payload: _, ...newest } = requests.at(-1)!;
+  const trigger = TELLING_FIRST.find((one) => requests.some(({ trigger }) => trigger === one))!;
+  await sandbox.run("saveSession", {
+    input: { ...newest, trigger },
+    // This thread would be idle, and nothing that goes wrong here may stop the save.
+    later: import("../document/read_session.ts").then(({ readSession }) => readSession(requests))
+      .catch(() => undefined),
+  });
   // FlowDeck's files are outside the folder that the sandbox may write to.
   if (!exists(`${homeDir()}/.fd-plan`)) return;
   const { checkpointIfPlanned } = await import("../flowdeck/checkpoint.ts");
-  await checkpointIfPlanned(requests.at(-1)!.directory);
+  await checkpointIfPlanned(newest.directory);
 }
 
 function killProcessTree(): void {

@@ -1,15 +1,33 @@
 import { join } from "node:path";
 import { $ } from "dax";
 import { Failure } from "../system/failure.ts";
-import { RUNTIME_FLAGS } from "../system/self_command.ts";
+import { listNames } from "../system/files.ts";
+import { ENTRY_POINTS, RUNTIME_FLAGS } from "../system/self_command.ts";
 
 /** The top of the source tree. */
 export const SOURCE = join(import.meta.dirname!, "..", "..");
 
+/**
+ * One dependency of secretlint calls `require` for two built-in modules. For that the bundler makes
+ * every file load `node:module`, which would double the hook's time.
+ */
+const REQUIRE_SHIM =
+  /^import \{ createRequire as (\w+) \} from "node:module";\nvar __require = \1\(import\.meta\.url\);$/m;
+const LAZY_REQUIRE = "var __require = (id) => process.getBuiltinModule(id);";
+
 /** Bundles the program into a folder. Each command becomes a file that is loaded only when asked for. */
 export async function bundle(folder: string): Promise<void> {
   // Not minified: the minifier inlines a `using` that is read once, and then it is never disposed.
-  await deno(["bundle", "--code-splitting", "--outdir", folder, "cli/main.ts"]);
+  // One at a time: bundled together they would share dozens of small files, each a cost to load.
+  for (const entry of ["main", ...ENTRY_POINTS]) {
+    await deno(["bundle", "--code-splitting", "--outdir", folder, `cli/${entry}.ts`]);
+  }
+  for (const name of listNames(folder)) {
+    const text = Deno.readTextFileSync(join(folder, name));
+    if (REQUIRE_SHIM.test(text)) {
+      Deno.writeTextFileSync(join(folder, name), text.replace(REQUIRE_SHIM, LAZY_REQUIRE));
+    }
+  }
   // Without this, a package.json further up could make Deno read the files as CommonJS.
   Deno.writeTextFileSync(join(folder, "package.json"), `{"type":"module"}\n`);
 }
@@ -20,11 +38,13 @@ export async function compile(
   { output, target }: { output: string; target?: string },
 ): Promise<void> {
   const alone = ["--no-config", "--no-lock", "--no-check", "--no-npm"];
+  const included = ENTRY_POINTS.flatMap((entry) => ["--include", join(folder, `${entry}.js`)]);
   const platform = target ? ["--target", target] : [];
   await deno([
     "compile",
     ...alone,
     ...RUNTIME_FLAGS,
+    ...included,
     ...platform,
     "--output",
     output,

@@ -24,7 +24,7 @@ export function captureFor(
     bench,
     limits: readLimits().limits,
     pin,
-    edited: pin,
+    edited: () => pin,
     automatic: target.partial,
     runFilters: true,
     withoutHistory: !toKeep,

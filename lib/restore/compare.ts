@@ -111,7 +111,7 @@ async function captureLike(earlier: Snapshot, { root, bench }: { root: string; b
     bench,
     limits: readLimits().limits,
     automatic: earlier.partial,
-    edited: changes.map(([path]) => path),
+    edited: () => changes.map(([path]) => path),
     pin: changes.filter(([, { pinned }]) => pinned).map(([path]) => path),
     withoutHistory: true,
   });

@@ -1,4 +1,5 @@
 import { clip, printable } from "../system/text.ts";
+import { findSecrets } from "./find_secrets.ts";
 
 /** A secret that starts within the limit is still seen whole. */
 const LOOK_AHEAD = 8192;
@@ -8,7 +9,6 @@ export async function redact(text: string, limit: number): Promise<string> {
   // Cleaned first: a control character inside a token would hide it from the rules.
   const clean = printable(text.slice(0, limit + LOOK_AHEAD).replace(/\r\n?/g, "\n")).trim();
   if (clean === "") return "";
-  const { findSecrets } = await import("./find_secrets.ts");
   let result = "";
   let done = 0;
   for (const { kind, start, end } of await findSecrets(clean, "prose")) {

@@ -21,7 +21,7 @@ export interface CaptureOptions {
   /** Nobody asked for this save, so a large or personal folder is not taken whole. */
   automatic?: boolean;
   /** The files to take where a folder is not taken whole. */
-  edited?: GitPath[];
+  edited?: () => GitPath[] | Promise<GitPath[]>;
   /** Files to hold byte for byte even if they are unchanged or ignored. */
   pin?: Iterable<GitPath>;
   /** Lets git run the repository's filters to tell what changed. Never for a hook. */
@@ -78,7 +78,7 @@ export function emptyCapture(root: string): Capture {
 }
 
 async function captureOnce(root: string, options: CaptureOptions): Promise<Capture> {
-  const { automatic = false, edited = [], pin = [], limits } = options;
+  const { automatic = false, edited, pin = [], limits } = options;
   const repository = await openRepository(root);
   const why = reasonToNarrow(root, { hasGit: repository !== undefined, automatic });
   const job: Job = {
@@ -88,7 +88,7 @@ async function captureOnce(root: string, options: CaptureOptions): Promise<Captu
     budget: new Budget(limits),
     named: new Map([
       ...Array.from(pin, (path) => [path, { pinned: true }] as const),
-      ...(why ? edited : []).map((path) => [path, { pinned: false }] as const),
+      ...(why && await edited?.() || []).map((path) => [path, { pinned: false }] as const),
     ] as [GitPath, { pinned: boolean }][]),
     parts: [],
     skipped: why

@@ -108,13 +108,16 @@ export class Workbench implements Disposable {
   /** Moves a snapshot's new content into the store, and fails if any of it is nowhere. */
   keep(snapshot: Snapshot): void {
     let added = 0;
+    const folders = new Set<string>();
     for (const file of new Set(contentFiles(snapshot))) {
       const info = ifExists(() => Deno.statSync(this.pendingPath(file)));
       if (!info) {
         Deno.statSync(storePath(file));
         continue;
       }
-      makePrivateFolder(dirname(storePath(file)));
+      const folder = dirname(storePath(file));
+      if (!folders.has(folder)) makePrivateFolder(folder);
+      folders.add(folder);
       Deno.renameSync(this.pendingPath(file), storePath(file));
       added += sizeOnDisk(info);
     }

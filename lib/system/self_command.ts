@@ -20,8 +20,18 @@ export const RUN_ARGUMENTS: readonly string[] = [
   "--no-lock",
   "--no-remote",
   "--no-npm",
+  // Deno would read every command's file before starting any.
+  "--unstable-lazy-dynamic-imports",
   ...RUNTIME_FLAGS,
 ];
+
+/** The files beside `main` that it loads by name, in the source and in a bundle alike. */
+export const ENTRY_POINTS = ["main_commands", "main_worker", "main_sandbox"] as const;
+
+/** The address of an entry point. */
+export function entryPoint(name: (typeof ENTRY_POINTS)[number]): string {
+  return Deno.mainModule.replace(/main(?=\.\w+$)/, name);
+}
 
 /** How the installed program starts itself: the one difference between its two forms. */
 export function selfCommand(args: string[], options: Deno.CommandOptions): Deno.Command {

@@ -1,5 +1,4 @@
 import { dirname } from "node:path";
-import process from "node:process";
 import * as z from "zod";
 import { ifExists } from "../system/files.ts";
 import { IS_WINDOWS } from "../system/home.ts";
@@ -41,7 +40,7 @@ export const copilot: Tool = {
   recognises: (payload) =>
     typeof payload.timestamp === "number" ||
     /[\\/]events\.jsonl$/.test(transcriptPath(payload) ?? ""),
-  readConversation(payload) {
+  async readConversation(payload) {
     // Only `agentStop` names the transcript.
     const path = transcriptPath(payload) ??
       `${folder()}/session-state/${payload.sessionId}/events.jsonl`;
@@ -52,16 +51,16 @@ export const copilot: Tool = {
       }),
       onRow(Edit, ({ data }, { edited }) => edited.push(...data.fileEdits.map(({ path }) => path))),
     ]);
-    return { ...conversation, todos: readTodos(`${dirname(path)}/session.db`) };
+    return { ...conversation, todos: await readTodos(`${dirname(path)}/session.db`) };
   },
   resume: (sessionId) => `copilot --resume=${sessionId}`,
 };
 
 /** The model keeps its todos in a table, by writing SQL. */
-function readTodos(path: string): Todo[] {
+async function readTodos(path: string): Promise<Todo[]> {
   if (!ifExists(() => Deno.statSync(path).isFile)) return [];
   // Loaded here, so that other tools' saves do not pay for it.
-  const { DatabaseSync } = process.getBuiltinModule("node:sqlite");
+  const { DatabaseSync } = await import("node:sqlite");
   try {
     using database = new DatabaseSync(path, { readOnly: true });
     const query = "SELECT substr(title, 1, 9000) AS title, status FROM todos LIMIT 200";

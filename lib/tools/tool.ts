@@ -91,7 +91,7 @@ export interface Tool {
   /** Whether a hook payload comes from this tool, whichever settings file named the hook. */
   recognises(payload: JsonObject): boolean;
   /** Reads the payload and the transcript. Any reply in the payload is the caller's business. */
-  readConversation(payload: JsonObject): Conversation;
+  readConversation(payload: JsonObject): Conversation | Promise<Conversation>;
   /** The command that reopens a session. */
   resume?(sessionId: string): string;
 }

@@ -13,7 +13,8 @@ import {
   redactNotes,
   renderHandoffDocument,
 } from "../document/handoff_document.ts";
-import { refreshNotes, type SessionNotes } from "../document/session_notes.ts";
+import { refreshNotes } from "../document/read_session.ts";
+import type { SessionNotes } from "../document/session_notes.ts";
 import { displayPath, outsideAll } from "../git/git_path.ts";
 import { type Capture, capture } from "../snapshot/capture.ts";
 import { readLimits } from "../snapshot/limits.ts";

@@ -71,7 +71,7 @@ async function contenders(machine, payload) {
   quietOpenCode(machine);
   await machine.sh(
     `printf '.jj\\n.handoff\\n' >> .git/info/exclude; ${
-      has("jj") ? "jj git init --no-colocate 2>/dev/null" : ""
+      has("jj") ? "mv .git ..; jj git init --no-colocate; mv ../.git ." : ""
     }`,
   );
   const command = (...args) => ({ run: () => succeed(machine.spawn(args)) });

@@ -18,13 +18,12 @@ if ("WorkerGlobalScope" in globalThis) {
     self.postMessage({
       value: await Promise.try(ATTEMPTS[job], input).then(() => "allowed", ({ name }) => name),
     });
-  self.postMessage({});
 } else {
   using listener = Deno.listen({ hostname: "127.0.0.1", port: 0 });
-  using sandbox = new Sandbox();
+  using sandbox = new Sandbox(import.meta.url);
   const outcomes = {};
   for (const name of Object.keys(ATTEMPTS)) {
-    outcomes[name] = await sandbox.run(name, listener.addr.port);
+    outcomes[name] = await sandbox.run(name, { input: listener.addr.port });
   }
   console.log(JSON.stringify(outcomes));
 }

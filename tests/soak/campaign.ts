@@ -9,10 +9,10 @@ export const scaled = (rounds) =>
 
 /** Seeded fractions of an operation's duration, at which to kill it. */
 export const moments = (rounds) =>
-  fc.sample(fc.noBias(fc.integer({ min: 100, max: 1000 })), {
+  [...fc.sample(fc.noBias(fc.integer({ min: 100, max: 1000 })), {
     ...seeded(1),
     numRuns: scaled(rounds),
-  }).map((n) => n / 1000);
+  })].map((n) => n / 1000);
 
 /** How long an operation takes when left alone, so that kills land inside it. */
 export async function durationOf(operation) {

@@ -144,10 +144,12 @@ test("upgrades while hooks fire", async (machine) => {
     { cwd: SOURCE, env },
   )
     .finally(() => isUpgrading = false);
-  for (let previous; isUpgrading; await rounds.next()) {
+  let previous;
+  while (isUpgrading) {
     const { id } = await machine.turn();
     assert.notEqual(id, previous);
     previous = id;
+    await rounds.next();
   }
   await upgrades;
   assert.equal(await lastError(machine), null);
