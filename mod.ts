@@ -17,7 +17,6 @@
  */
 
 export { listCheckpoints } from "./lib/checkpoint/history.ts";
-export { findWorktree } from "./lib/checkpoint/identity.ts";
 export { pruneCheckpoints, type PruneOptions, type PruneResult } from "./lib/checkpoint/prune.ts";
 export type { Receipt, Trigger } from "./lib/checkpoint/receipt.ts";
 export { saveCheckpoint, type SaveOptions } from "./lib/checkpoint/save.ts";
@@ -26,6 +25,7 @@ export {
   type FdCheckpointOptions,
   type FdCheckpointResult,
 } from "./lib/flowdeck/checkpoint.ts";
+export { findWorktree } from "./lib/git/find_worktree.ts";
 export type { HeadPreview, Preview } from "./lib/restore/preview.ts";
 export {
   restoreCheckpoint,

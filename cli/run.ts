@@ -1,6 +1,5 @@
 import project from "../deno.json" with { type: "json" };
 import { Failure, messageOf } from "../lib/system/failure.ts";
-import { ifExists } from "../lib/system/files.ts";
 import { type Command, usageError } from "./command.ts";
 import { COMMANDS } from "./commands.ts";
 import { commandHelp, overview } from "./help.ts";
@@ -33,7 +32,7 @@ export async function runCommand(
     const input = parseInput(args, { call, command });
     const report = input.flags.help
       ? print([commandHelp(call, command)])
-      : await command.run({ ...input, directory: currentDirectory() });
+      : await command.run({ ...input, directory: Deno.cwd() });
     if (!report) return 0;
     if (input.flags.json) printJson(report.json);
     else print(report.lines);
@@ -78,13 +77,4 @@ async function answerWithoutCommand(args: string[]): Promise<number> {
     throw usageError(`There is no command "${typed}"`, hint);
   }
   return 0;
-}
-
-function currentDirectory(): string {
-  const directory = ifExists(() => Deno.cwd());
-  if (directory) return directory;
-  throw new Failure("Cannot work here: the current folder has been deleted", {
-    hint:
-      "Change to a folder that exists; `specweave checkpoint list --all` then shows what is saved",
-  });
 }

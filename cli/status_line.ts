@@ -1,10 +1,12 @@
 // Claude Code runs this after every message, so it loads as little as the hook does.
-import { findWorktree, identify } from "../lib/checkpoint/identity.ts";
+import { identify } from "../lib/checkpoint/identity.ts";
 import { peekReceipt } from "../lib/checkpoint/throttle.ts";
+import { findWorktree } from "../lib/git/find_worktree.ts";
 import { asObject, type JsonObject } from "../lib/system/json.ts";
 import { feed, shellCommand } from "../lib/system/shell.ts";
 import { readStdinObject } from "../lib/system/stdin.ts";
 import { oneLine } from "../lib/system/text.ts";
+import { outlasts } from "../lib/system/time.ts";
 import { formatAge } from "../lib/system/units.ts";
 import { writeAll } from "./write_all.ts";
 
@@ -19,11 +21,15 @@ export async function printStatusLine(wrapped: string | undefined): Promise<void
   const relay = async () => {
     for await (const chunk of child.stdout) writeAll(Deno.stdout, chunk);
   };
-  const late = new Promise((resolve) => setTimeout(resolve, WRAP_TIMEOUT, "late"));
   const ended = Promise.all([relay(), feed(child, new TextEncoder().encode(text))]);
   let isRunning = true;
   child.status.then(() => isRunning = false);
-  if (await Promise.race([ended, late]) === "late" && isRunning) child.kill("SIGKILL");
+  if (await outlasts(ended, WRAP_TIMEOUT) && isRunning) child.kill("SIGKILL");
+}
+
+async function receiptOf(directory: string, sessionId: string): Promise<JsonObject | undefined> {
+  const worktree = findWorktree(directory);
+  if (worktree) return peekReceipt((await identify(worktree, sessionId)).hash);
 }
 
 async function ownLine(input: JsonObject): Promise<string> {
@@ -32,8 +38,8 @@ async function ownLine(input: JsonObject): Promise<string> {
     const used = asObject(asObject(input.rate_limits)?.[window])?.used_percentage;
     return typeof used === "number" && `${label} ${Math.round(used)}%`;
   });
-  const worktree = typeof directory === "string" && findWorktree(directory);
-  const saved = worktree && peekReceipt((await identify(worktree, String(input.session_id))).hash);
+  // An unreadable folder is no reason to lose the rest of the line.
+  const saved = await receiptOf(String(directory), String(input.session_id)).catch(() => undefined);
   return [
     typeof directory === "string" && directory.split(/[\\/]/).findLast(Boolean),
     asObject(input.model)?.display_name,

@@ -1,5 +1,5 @@
-import { worktreeOf } from "../../lib/checkpoint/identity.ts";
 import { resolveCheckpoint } from "../../lib/checkpoint/resolve.ts";
+import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { diffCheckpoint } from "../../lib/restore/compare.ts";
 import { isFolder } from "../../lib/system/files.ts";
 import { defineCommand } from "../command.ts";
@@ -16,8 +16,10 @@ export default defineCommand({
   example: "latest",
   async run({ flags, args: [first, second], directory }) {
     const here = worktreeOf(directory);
-    const older = await resolveCheckpoint(first!, here);
-    const newer = second === undefined ? undefined : await resolveCheckpoint(second, here);
+    const older = await resolveCheckpoint(first!, { worktree: here, toLookAt: true });
+    const newer = second === undefined
+      ? undefined
+      : await resolveCheckpoint(second, { worktree: here, toLookAt: true });
     const binary = !Deno.stdout.isTerminal();
     const files = await diffCheckpoint(older, {
       newer,

@@ -1,6 +1,6 @@
 import { latestOf, listCheckpoints } from "../../lib/checkpoint/history.ts";
-import { worktreeOf } from "../../lib/checkpoint/identity.ts";
 import type { Receipt } from "../../lib/checkpoint/receipt.ts";
+import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { exists } from "../../lib/system/files.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { oneLine } from "../../lib/system/text.ts";

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { listCheckpoints } from "../../lib/checkpoint/history.ts";
-import { findWorktree, worktreeOf } from "../../lib/checkpoint/identity.ts";
 import { pruneCheckpoints } from "../../lib/checkpoint/prune.ts";
 import { resolveCheckpoint } from "../../lib/checkpoint/resolve.ts";
+import { findWorktree, worktreeOf } from "../../lib/git/find_worktree.ts";
 import { Failure } from "../../lib/system/failure.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { count } from "../../lib/system/text.ts";
@@ -25,7 +25,9 @@ export default defineCommand({
   example: "--worktree ~/code/old-project",
   async run({ flags, args: [id], directory }) {
     const doomed = new Set(
-      id === undefined ? [] : [(await resolveCheckpoint(id, worktreeOf(directory))).id],
+      id === undefined
+        ? []
+        : [(await resolveCheckpoint(id, { worktree: worktreeOf(directory) })).id],
     );
     if (flags.worktree !== undefined) {
       const named = resolve(directory, flags.worktree);

@@ -1,5 +1,5 @@
 import { latestOf, listCheckpoints } from "../../lib/checkpoint/history.ts";
-import { worktreeOf } from "../../lib/checkpoint/identity.ts";
+import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { restoreCheckpoint, type RestoreResult } from "../../lib/restore/restore.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { count } from "../../lib/system/text.ts";
@@ -79,11 +79,13 @@ async function choose(directory: string): Promise<string | undefined> {
   const all = listCheckpoints(worktreeOf(directory));
   const latest = latestOf(all);
   const offered = all.filter((receipt, at) => at < MOST_OFFERED || receipt === latest);
-  if (!latest) return;
+  if (offered.length === 0) return;
   const rows = receiptRows(offered, lineWidth() - 3).slice(1).map((row) =>
     row.join("  ").trimEnd()
   );
-  return offered[await pick("Which checkpoint?", { rows, initial: offered.indexOf(latest) })]!.id;
+  return offered[
+    await pick("Which checkpoint?", { rows, initial: latest ? offered.indexOf(latest) : 0 })
+  ]!.id;
 }
 
 function describe({ checkpoint: { id, savedAt }, changes }: RestoreResult): Line[] {

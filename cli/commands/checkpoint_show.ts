@@ -1,5 +1,5 @@
-import { worktreeOf } from "../../lib/checkpoint/identity.ts";
 import { resolveCheckpoint } from "../../lib/checkpoint/resolve.ts";
+import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { ensureDiffFile, hasChangedSince } from "../../lib/restore/compare.ts";
 import { readText } from "../../lib/system/files.ts";
 import { tildePath } from "../../lib/system/home.ts";
@@ -15,7 +15,10 @@ export default defineCommand({
   flags: {},
   example: "7f3a",
   async run({ args: [id = "latest"], directory }) {
-    const receipt = await resolveCheckpoint(id, worktreeOf(directory));
+    const receipt = await resolveCheckpoint(id, {
+      worktree: worktreeOf(directory),
+      toLookAt: true,
+    });
     const [changed] = await withProgress(
       "Comparing",
       () => Promise.all([hasChangedSince(receipt), ensureDiffFile(receipt)]),

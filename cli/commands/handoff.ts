@@ -68,6 +68,8 @@ export default defineCommand({
       messages: [
         push && !push.pointer && !dryRun && !flags.ref &&
         warningLine("the remote refused specweave-handoff; pickup does not need it"),
+        withConversation && !result.hasConversation &&
+        warningLine("no session has saved a conversation here, so the document has none"),
         push && !flags.summary && !withConversation &&
         hintLine(
           "The document does not say what you were doing: add --summary, or --with-conversation",

@@ -1,4 +1,4 @@
-import { worktreeOf } from "../../lib/checkpoint/identity.ts";
+import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { findProject } from "../../lib/specweave/project.ts";
 import { updateProject } from "../../lib/specweave/update.ts";
 import { defineCommand } from "../command.ts";

@@ -3,7 +3,7 @@ import { listNames } from "../system/files.ts";
 import { readJson } from "../system/json.ts";
 import { listSome } from "../system/text.ts";
 import { checkpointsPath } from "./identity.ts";
-import { pathsIn, type Receipt, ReceiptSchema } from "./receipt.ts";
+import { filesOf, type Receipt, ReceiptSchema } from "./receipt.ts";
 
 export const RECEIPT_FILE = "receipt.json";
 /** SpecWeave's own folders end in a UUID, and are left alone. */
@@ -21,7 +21,7 @@ export function* checkpointsOf(hash: string): Generator<Receipt> {
     const folder = checkpointsPath(hash, name);
     const receipt = readJson(`${folder}/${RECEIPT_FILE}`, ReceiptSchema);
     // The stored paths are stale if the home folder has moved.
-    if (receipt) yield Object.assign(receipt, pathsIn(folder));
+    if (receipt) yield Object.assign(receipt, filesOf(folder));
   }
 }
 

@@ -1,10 +1,11 @@
 // The hook's whole job. It runs on every turn: no git, and no import that costs a millisecond.
+import { findWorktree } from "../git/find_worktree.ts";
 import { messageOf } from "../system/failure.ts";
 import { makePrivateFolder, readText } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
 import type { JsonObject } from "../system/json.ts";
 import { type HookEvent, parseHookEvent } from "../tools/hook_event.ts";
-import { findWorktree, identify } from "./identity.ts";
+import { identify } from "./identity.ts";
 import { recordError } from "./last_error.ts";
 import { enqueue, needsWorker, startWorker } from "./queue.ts";
 import { intervalOf, readSetting } from "./setting.ts";

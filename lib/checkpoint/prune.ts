@@ -1,22 +1,20 @@
 import { basename, dirname } from "node:path";
 import { type Limits, readLimits } from "../snapshot/limits.ts";
 import {
-  contentFiles,
   lastPruned,
   prepareStore,
   recordPrune,
-  sizeOnDisk,
   storePath,
   storeSize,
   sweepLeftovers,
 } from "../snapshot/store.ts";
-import { ifExists, listNames, remove, walkFiles } from "../system/files.ts";
+import { ifExists, listNames, remove } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
 import { formatJson } from "../system/json.ts";
 import { lock, tryLock } from "../system/lock.ts";
+import { delay } from "../system/time.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
 import {
-  CHECKPOINT_FOLDER,
   checkpointsOf,
   latestOf,
   listCheckpoints,
@@ -24,9 +22,8 @@ import {
   newestFirst,
 } from "./history.ts";
 import { checkpointsPath } from "./identity.ts";
-import { tryReadManifest } from "./manifest.ts";
 import { folderOf, type Receipt } from "./receipt.ts";
-import { folderSize } from "./record.ts";
+import { StoreContent } from "./store_content.ts";
 import { peekReceipt } from "./throttle.ts";
 
 /** What a prune did. Sizes are in bytes. */
@@ -67,20 +64,20 @@ export async function pruneIfDue(): Promise<void> {
     if (!isFull() && !(isStale && tries === 0)) return;
     using alone = tryLock(storePath("lock"));
     if (alone) return void await prune(limits, {});
-    await new Promise((resolve) => setTimeout(resolve, PATIENCE.pause));
+    await delay(PATIENCE.pause);
   }
 }
 
 async function prune(limits: Limits, { drop = () => false }: PruneOptions): Promise<PruneResult> {
   sweepLeftovers();
   const receipts = listCheckpoints();
-  const content = await Content.measure(receipts);
+  const content = await StoreContent.measure(receipts);
   const removed: string[] = [];
-  const discard = (receipt: Receipt) => {
-    content.release(receipt);
+  const discard = async (receipt: Receipt) => {
+    await content.release(receipt);
     removed.push(receipt.id);
   };
-  receipts.filter(drop).forEach(discard);
+  for (const receipt of receipts.filter(drop)) await discard(receipt);
 
   const rest = receipts.filter((receipt) => !drop(receipt));
   const worktrees = Map.groupBy(rest, ({ cwd }) => cwd).values();
@@ -91,10 +88,10 @@ async function prune(limits: Limits, { drop = () => false }: PruneOptions): Prom
   // The newest of all may be the undo of a restore that has only just run.
   const isThinned = (receipt: Receipt) => content.size > goal && receipt !== rest[0];
   for (const receipt of oldestFirst.filter((receipt) => !latest.has(receipt))) {
-    if (isOld(receipt) || isThinned(receipt)) discard(receipt);
+    if (isOld(receipt) || isThinned(receipt)) await discard(receipt);
   }
   for (const receipt of oldestFirst.filter((receipt) => latest.has(receipt))) {
-    if (content.size > limits.storeSize && isThinned(receipt)) discard(receipt);
+    if (content.size > limits.storeSize && isThinned(receipt)) await discard(receipt);
   }
 
   // Receipts go before their content, so that a kill never leaves one that cannot be restored.
@@ -108,46 +105,6 @@ async function prune(limits: Limits, { drop = () => false }: PruneOptions): Prom
   sweepSessions(limits);
   recordPrune(content.size);
   return { removed, kept: receipts.length - removed.length, size: content.size };
-}
-
-/** The store's files, and how many checkpoints need each. */
-class Content {
-  size = 0;
-  readonly #files = new Map<string, { name: string; size: number; users: number }>();
-  readonly #needs = new Map<Receipt, { size: number; users: number }[]>();
-
-  static async measure(receipts: Receipt[]): Promise<Content> {
-    const content = new Content();
-    for (const folder of ["blobs", "commits"]) {
-      for (const [path, info] of walkFiles(storePath(folder))) {
-        const name = `${folder}/${path}`;
-        content.#files.set(name, { name, size: sizeOnDisk(info), users: 0 });
-      }
-    }
-    for (const receipt of receipts) {
-      const manifest = await tryReadManifest(receipt);
-      const stored = [...new Set(manifest && contentFiles(manifest.snapshot))]
-        .flatMap((name) => content.#files.get(name) ?? []);
-      const needs = [{ size: folderSize(folderOf(receipt)), users: 0 }, ...stored];
-      for (const file of needs) if (file.users++ === 0) content.size += file.size;
-      content.#needs.set(receipt, needs);
-    }
-    return content;
-  }
-
-  release(receipt: Receipt): void {
-    for (const file of this.#needs.get(receipt)!) if (--file.users === 0) this.size -= file.size;
-  }
-
-  /** Removes the files that nothing needs; a pack's note, which offers it for reuse, goes first. */
-  sweep(): void {
-    const unused = [...this.#files.values()].filter(({ users }) => users === 0);
-    const { notes = [], rest = [] } = Object.groupBy(
-      unused,
-      ({ name }) => name.endsWith(".json") ? "notes" : "rest",
-    );
-    for (const { name } of [...notes, ...rest]) remove(storePath(name));
-  }
 }
 
 async function removeCheckpoints(hash: string, folders: Set<string>): Promise<void> {
@@ -168,8 +125,7 @@ async function removeCheckpoints(hash: string, folders: Set<string>): Promise<vo
 function sweepSessions({ history }: Limits): void {
   for (const hash of listIdentities()) {
     const names = listNames(checkpointsPath(hash));
-    const isUsed = names.some((name) => name === "current.json" || CHECKPOINT_FOLDER.test(name));
-    if (!isUsed && !names.some((name) => name.startsWith("snapshot-"))) {
+    if (names.every((name) => name === "lock" || name === "timed-out")) {
       remove(checkpointsPath(hash));
     }
   }

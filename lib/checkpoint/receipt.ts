@@ -77,6 +77,6 @@ export function folderOf(receipt: Receipt): string {
 }
 
 /** The paths of the document and the diff in a checkpoint's folder. */
-export function pathsIn(folder: string): Pick<Receipt, "docPath" | "diffPath"> {
+export function filesOf(folder: string): Pick<Receipt, "docPath" | "diffPath"> {
   return { docPath: `${folder}/handoff.md`, diffPath: `${folder}/handoff.diff` };
 }

@@ -6,7 +6,7 @@ import type { SessionNotes } from "../document/session_notes.ts";
 import { displayPath } from "../git/git_path.ts";
 import type { Capture } from "../snapshot/capture.ts";
 import { fingerprint } from "../snapshot/snapshot.ts";
-import { addToStoreSize, sizeOnDisk, storePath } from "../snapshot/store.ts";
+import { addToStoreSize, folderSize, sizeOnDisk, storePath } from "../snapshot/store.ts";
 import type { Workbench } from "../snapshot/workbench.ts";
 import {
   exists,
@@ -15,7 +15,6 @@ import {
   makePrivateFolder,
   readText,
   remove,
-  walkFiles,
 } from "../system/files.ts";
 import { formatJson, readJson } from "../system/json.ts";
 import { lock } from "../system/lock.ts";
@@ -31,7 +30,7 @@ import {
   tryReadManifest,
   type Undo,
 } from "./manifest.ts";
-import { folderOf, pathsIn, type Receipt, ReceiptSchema, type Trigger } from "./receipt.ts";
+import { filesOf, folderOf, type Receipt, ReceiptSchema, type Trigger } from "./receipt.ts";
 
 /** What a checkpoint says about itself. Its texts are already redacted. */
 export interface RecordOptions {
@@ -70,7 +69,7 @@ export async function recordCheckpoint(
     summarise(),
     readContext(options.directory ?? worktree),
     fingerprint(snapshot),
-    writeDurable(pathsIn(staging).diffPath, patch.stream({ binary: true })),
+    writeDurable(filesOf(staging).diffPath, patch.stream({ binary: true })),
     formatManifest({ snapshot, session, undo }).then((text) =>
       write(`${staging}/${MANIFEST_FILE}`, text)
     ),
@@ -92,7 +91,7 @@ export async function recordCheckpoint(
     sessionId,
     cwd: worktree,
     savedAt: new Date().toISOString(),
-    ...pathsIn(folder),
+    ...filesOf(folder),
     id,
     order,
     trigger: same && isQuiet ? same.trigger : options.trigger,
@@ -113,7 +112,7 @@ export async function recordCheckpoint(
   const document = renderCheckpointDocument(receipt, { ...options, note, changes, context });
   const current = bench.temporaryPath();
   await Promise.all([
-    write(pathsIn(staging).docPath, document),
+    write(filesOf(staging).docPath, document),
     write(`${staging}/${RECEIPT_FILE}`, formatJson(receipt)),
     write(current, formatJson(receipt)),
   ]);
@@ -126,11 +125,6 @@ export async function recordCheckpoint(
   } else Deno.renameSync(staging, folder);
   Deno.renameSync(current, checkpointsPath(hash, "current.json"));
   return receipt;
-}
-
-/** The space that the files in a folder take. */
-export function folderSize(folder: string): number {
-  return walkFiles(folder).reduce((total, [, info]) => total + sizeOnDisk(info), 0);
 }
 
 function currentReceipt(hash: string): Receipt | undefined {
@@ -152,7 +146,7 @@ function nextOrder(previous: Receipt | undefined): number {
 function dropOlderDiffs(hash: string, kept: Receipt | undefined): number {
   let freed = 0;
   for (const name of listNames(checkpointsPath(hash)).filter((n) => CHECKPOINT_FOLDER.test(n))) {
-    const { diffPath } = pathsIn(checkpointsPath(hash, name));
+    const { diffPath } = filesOf(checkpointsPath(hash, name));
     const info = diffPath === kept?.diffPath ? undefined : ifExists(() => Deno.statSync(diffPath));
     if (!info) continue;
     remove(diffPath);

@@ -7,13 +7,29 @@ import { checkpointById, latestOf, listCheckpoints } from "./history.ts";
 import { tryReadManifest } from "./manifest.ts";
 import type { Receipt } from "./receipt.ts";
 
-/** The checkpoint that an id prefix, or `latest`, means in a worktree. */
-export async function resolveCheckpoint(id: string, worktree: string): Promise<Receipt> {
+/**
+ * The checkpoint that an id prefix, or `latest`, means in a worktree. Where none holds work, there is
+ * no `latest`, except that the newest will do `toLookAt`.
+ */
+export async function resolveCheckpoint(
+  id: string,
+  { worktree, toLookAt }: { worktree: string; toLookAt?: boolean },
+): Promise<Receipt> {
   if (id !== "latest") return checkpointById(id);
   const own = listCheckpoints(worktree);
   const latest = latestOf(own) ?? await latestLeftBehind(worktree) ??
-    own.find(({ trigger }) => trigger !== "safety");
+    (toLookAt ? own[0] : undefined);
   if (latest) return latest;
+  if (own.length > 0) {
+    throw new Failure(
+      `Cannot choose a checkpoint of ${
+        tildePath(worktree)
+      }: none holds uncommitted or unpushed work`,
+      {
+        hint: "Name one from `specweave checkpoint list`",
+      },
+    );
+  }
   throw new Failure(`Cannot find a checkpoint of ${tildePath(worktree)}: it has none`, {
     hint: "See those of other folders with `specweave checkpoint list --all`",
   });

@@ -1,8 +1,9 @@
+import { worktreeOf } from "../git/find_worktree.ts";
 import { redact } from "../secrets/redact.ts";
 import { capture } from "../snapshot/capture.ts";
 import { readLimits } from "../snapshot/limits.ts";
 import { Workbench } from "../snapshot/workbench.ts";
-import { identify, worktreeOf } from "./identity.ts";
+import { identify } from "./identity.ts";
 import { pruneIfDue } from "./prune.ts";
 import type { Receipt } from "./receipt.ts";
 import { previousSave, recordCheckpoint } from "./record.ts";

@@ -1,11 +1,12 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { SessionReport } from "../document/read_session.ts";
 import { withEarlier } from "../document/session_notes.ts";
+import { pathsIn } from "../git/git_path.ts";
 import { capture } from "../snapshot/capture.ts";
 import { readLimits } from "../snapshot/limits.ts";
-import { canonical, pathsIn } from "../snapshot/scope.ts";
 import { allChanges } from "../snapshot/snapshot.ts";
 import { Workbench } from "../snapshot/workbench.ts";
+import { canonical } from "../system/files.ts";
 import { pruneIfDue } from "./prune.ts";
 import type { SaveRequest } from "./queue.ts";
 import { previousSave, recordCheckpoint } from "./record.ts";

@@ -5,6 +5,7 @@ import { exists, ifExists, listNames, readText, remove } from "../system/files.t
 import { homeDir, IS_WINDOWS } from "../system/home.ts";
 import { asObject, parseJson } from "../system/json.ts";
 import { tryLock } from "../system/lock.ts";
+import { outlasts } from "../system/time.ts";
 import { formatDuration } from "../system/units.ts";
 import type { HookTrigger } from "../tools/hook_event.ts";
 import { clearError, recordError } from "./last_error.ts";
@@ -68,27 +69,22 @@ async function serve(requests: SaveRequest[], openSandbox: () => Sandbox): Promi
   const { hash, worktree } = requests[0];
   const onlyTurns = requests.every(({ trigger }) => trigger === "turn");
   if (!exists(worktree) || (onlyTurns && isThrottled(hash, intervalOf(setting)))) return false;
-  const sandbox = openSandbox();
-  // Loaded while the sandbox loads its own code.
-  const { readLimits } = await import("../snapshot/limits.ts");
-  const { limits: { deadline }, problem } = readLimits();
-  const timeout = Promise.withResolvers<"timed out">();
-  const timer = setTimeout(timeout.resolve, Math.min(deadline, 2 ** 31 - 1), "timed out");
+  let isLate = false;
   try {
-    const outcome = await Promise.race([saveAll(requests, sandbox), timeout.promise]);
-    if (outcome === "timed out") {
-      recordError(worktree, `The save was stopped at its deadline of ${formatDuration(deadline)}`);
+    const sandbox = openSandbox();
+    // Loaded while the sandbox loads its own code.
+    const { limits: { deadline }, problem } = (await import("../snapshot/limits.ts")).readLimits();
+    if (await outlasts(saveAll(requests, sandbox), deadline)) {
+      isLate = true;
       backOff(hash);
-      return true;
+      throw new Error(`The save was stopped at its deadline of ${formatDuration(deadline)}`);
     }
     if (problem) throw problem;
     clearError(worktree);
   } catch (error) {
     recordError(worktree, messageOf(error));
-  } finally {
-    clearTimeout(timer);
   }
-  return false;
+  return isLate;
 }
 
 async function saveAll(requests: SaveRequest[], sandbox: Sandbox): Promise<void> {

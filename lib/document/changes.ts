@@ -39,7 +39,7 @@ export function gitSection({ repositories: [top, ...nested] }: Snapshot): string
   const busy = nested.filter(({ history, changes }) => history?.unpushed || changes.some(isWork));
   return section("Git", [
     describeHead(top),
-    bullets(newest.map((line) => oneLine(line, 100)), unpushed - newest.length),
+    bullets(newest, unpushed - newest.length),
     ...busy.slice(0, MOST.nested)
       .map((part) => `Nested in ${code(displayPath(part.prefix))}: ${describeHead(part)}`),
   ]);

@@ -27,7 +27,7 @@ export function parsePlan(text: string): Plan {
   for (const line of proseLines(text)) {
     const [, box, id, title = ""] = STEP.exec(line) ?? [];
     if (id) {
-      const short = title.replace(/\s*\(traces:.*|\*\*/g, "");
+      const short = title.replace(/\(traces:.*|\*\*/g, "").trim();
       steps.push({ id: id.toLowerCase(), title: short, ticked: box?.toLowerCase() === "x", wave });
     } else if (/^\s{0,3}#/.test(line) && !/^\s*#{3,}\s*Task\s*\d/i.test(line)) {
       wave = WAVE.exec(line)?.[1];

@@ -1,7 +1,7 @@
 // STATE.md looks like YAML, but FlowDeck reads and writes it line by line, and so do we.
 import { parseJson } from "../system/json.ts";
 import { proseLines } from "../system/markdown_lines.ts";
-import { lineEndOf, linesOf } from "../system/text.ts";
+import { lineEndOf, linesOf, printable } from "../system/text.ts";
 
 /** What we use of STATE.md. */
 export interface State {
@@ -13,11 +13,11 @@ export interface State {
 }
 
 const BULLET = /^\s*(?:[-*+]|\d+[.)])\s+(.*)/;
-const NOTHING = /^[_*(\s]*(none|null|n\/a|no blockers|-|~)?[_*).\s]*$/i;
+const NOTHING = /^[_*(\s]{0,4}(none|null|n\/a|no blockers|-|~)?[_*).\s]{0,4}$/i;
 
 /** Reads the keys, the last of each winning, and the Blockers section. */
 export function parseState(text: string): State {
-  const lines = linesOf(text);
+  const lines = linesOf(text).map(printable);
   const read = (key: string) => {
     const at = keyLines(lines, key).at(-1);
     return at === undefined
@@ -25,7 +25,7 @@ export function parseState(text: string): State {
       : { value: valueOf(lines[at]!), items: itemsUnder(lines, at) };
   };
   const scalar = (key: string) => {
-    const value = unquoted(read(key).value.replace(/\s+#\s.*/, ""));
+    const value = unquoted(read(key).value.replace(/\s#\s.*/, ""));
     return /^(none|null|~)?$/i.test(value) ? undefined : value;
   };
   const list = (key: string) => [...inlineList(read(key).value), ...read(key).items.map(unquoted)];
@@ -52,7 +52,7 @@ export function setKeys(text: string, values: Record<string, string | undefined>
   const rows: string[] = text.slice(bom.length).match(/[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g) ?? [];
   for (const [key, value] of Object.entries(values)) {
     if (value === undefined) continue;
-    const lines = rows.map((row) => row.replace(/[\r\n]+$/, ""));
+    const lines = rows.map((row) => printable(row.replace(/[\r\n]+$/, "")));
     const found = keyLines(lines, key);
     const line = `${key}: ${value}`;
     for (const at of found.toReversed()) {
@@ -60,12 +60,12 @@ export function setKeys(text: string, values: Record<string, string | undefined>
         (key === "steps_complete"
           ? itemsUnder(lines, at).filter((item) => /^["']?\d\w*["']?$/.test(item)).length
           : 0);
-      rows.splice(at, length, line + rows[at]!.slice(lines[at]!.length));
+      rows.splice(at, length, line + /[\r\n]*$/.exec(rows[at]!)![0]);
     }
     if (found.length > 0) continue;
     const frontMatterEnd = lines[0] === "---" ? lines.indexOf("---", 1) : -1;
     if (frontMatterEnd > 0) rows.splice(frontMatterEnd, 0, line + end);
-    else if (rows.length > 0 && rows.at(-1) === lines.at(-1)) {
+    else if (/[^\r\n]$/.test(rows.at(-1) ?? "")) {
       rows.splice(-1, 1, rows.at(-1) + end, line);
     } else rows.push(line + end);
   }
@@ -115,7 +115,7 @@ function sectionBullets(text: string): string[] {
   let previous = "";
   for (const line of proseLines(text)) {
     const bullet = BULLET.exec(line)?.[1];
-    if (/^\s{0,3}#/.test(line)) inside = /^\s*#+\s*blockers\s*:?[\s#]*$/i.test(line);
+    if (/^\s{0,3}#/.test(line)) inside = /^\s*#+\s*blockers[\s:#]*$/i.test(line);
     else if (inside && bullet) bullets.push(bullet);
     else if (inside && previous && /^\s+\S/.test(line) && bullets.length > 0) {
       bullets.push(`${bullets.pop()} ${line.trim()}`);

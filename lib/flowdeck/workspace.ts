@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { worktreeOf } from "../checkpoint/identity.ts";
+import { worktreeOf } from "../git/find_worktree.ts";
 import { Failure } from "../system/failure.ts";
 import { exists, ifExists, isFolder, listNames } from "../system/files.ts";
 import { homeDir, isInside, tildePath, upwardsFrom } from "../system/home.ts";

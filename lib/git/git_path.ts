@@ -1,4 +1,6 @@
 import { Buffer } from "node:buffer";
+import { relative, sep } from "node:path";
+import { isAbsolutePath } from "../system/home.ts";
 
 /**
  * A path as git knows it: bytes, held one to a character, so that names that are not UTF-8
@@ -58,4 +60,13 @@ export function nulTerminated(records: Iterable<string>): string {
 /** Input for a git command that reads lines. */
 export function asLines(lines: Iterable<string>): string {
   return Array.from(lines, (line) => `${line}\n`).join("");
+}
+
+/** Those of the absolute paths that lie in the worktree, relative to it. */
+export function pathsIn(root: string, paths: string[]): GitPath[] {
+  return paths.map((path) => relative(root, path).split(sep))
+    .filter((names) => names[0] !== ".." && !names.includes(".git"))
+    .map((names) => names.join("/"))
+    .filter((path) => path !== "" && !isAbsolutePath(path))
+    .map(toGitPath);
 }

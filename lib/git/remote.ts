@@ -84,12 +84,6 @@ export function withCredentials(git: Git): Git {
   });
 }
 
-/** Whether git would take a name for a branch, and no command would take it for an option. */
-export function isBranchName({ git }: Repository, name: string): Promise<boolean> {
-  if (/^-|^(HEAD|@)$|\p{Cc}/u.test(name)) return Promise.resolve(false);
-  return git.succeeds(["check-ref-format", `refs/heads/${name}`]);
-}
-
 function isInteractive(): boolean {
   return Deno.stdin.isTerminal() && Deno.stderr.isTerminal();
 }

@@ -23,3 +23,13 @@ export async function listWorktrees({ git }: Repository): Promise<Worktree[]> {
     };
   });
 }
+
+/** The other worktree that has a branch checked out, if any. */
+export async function worktreeOn(
+  repository: Repository | undefined,
+  branch: string | null,
+): Promise<string | undefined> {
+  if (!repository || branch === null || branch === repository.branch) return;
+  return (await listWorktrees(repository)).find((one) => one.branch === branch && !one.prunable)
+    ?.path;
+}

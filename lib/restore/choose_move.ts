@@ -1,8 +1,9 @@
 // Whether a restore may move HEAD. No rule here takes a commit off a branch, except the undo.
 import type { HeadMove, Undo } from "../checkpoint/manifest.ts";
+import { clashes } from "../git/branch_name.ts";
 import { isAncestor, readRefs } from "../git/objects.ts";
 import { hasCommits } from "../git/range.ts";
-import { listWorktrees } from "../git/worktrees.ts";
+import { worktreeOn } from "../git/worktrees.ts";
 import { rebasedBranch } from "../snapshot/operation.ts";
 import type { RepositoryPair } from "./repository_pair.ts";
 
@@ -42,16 +43,6 @@ export async function chooseMove(
   return { head: current.head, branch: current.branch, branches };
 }
 
-/** The other worktree that has a branch checked out, if any. */
-export async function worktreeOn(
-  { repository }: Pick<RepositoryPair, "repository">,
-  branch: string | null,
-): Promise<string | undefined> {
-  if (!repository || branch === null || branch === repository.branch) return;
-  return (await listWorktrees(repository)).find((one) => one.branch === branch && !one.prunable)
-    ?.path;
-}
-
 /** To the saved branch, if it is missing or behind. */
 async function goForward(pair: RepositoryPair, refs: Refs): Promise<HeadMove | undefined> {
   const { current, saved, reader } = pair;
@@ -70,7 +61,7 @@ async function goForward(pair: RepositoryPair, refs: Refs): Promise<HeadMove | u
   if (from ? !await isAncestor(reader, [from, wanted.tip]) : clashes(wanted.branch, refs.keys())) {
     return;
   }
-  if (await worktreeOn(pair, wanted.branch)) return;
+  if (await worktreeOn(pair.repository, wanted.branch)) return;
   const branches = from === wanted.tip ? [] : [{ name: wanted.branch, from, to: wanted.tip }];
   return { head, branch, branches };
 }
@@ -85,19 +76,11 @@ async function goBack(
   const tipOf = (name: string | null) => refs.get(`refs/heads/${name}`) ?? null;
   const branches: HeadMove["branches"] = [];
   for (const { name, from, to } of undone.branches) {
-    if (tipOf(name) === to && !await worktreeOn(pair, name)) {
+    if (tipOf(name) === to && !await worktreeOn(pair.repository, name)) {
       branches.push({ name, from: to, to: from });
     }
   }
   const reversed = branches.find(({ name }) => name === branch);
   if (branch !== null && (reversed ? reversed.to : tipOf(branch)) !== head) return;
-  if (!await worktreeOn(pair, branch)) return { head, branch, branches };
-}
-
-/** Git cannot have both `a` and `a/b`. */
-export function clashes(branch: string, refs: Iterable<string>): boolean {
-  const name = `refs/heads/${branch}`;
-  return Iterator.from(refs).some((ref) =>
-    ref.startsWith(`${name}/`) || name.startsWith(`${ref}/`)
-  );
+  if (!await worktreeOn(pair.repository, branch)) return { head, branch, branches };
 }

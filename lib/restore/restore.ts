@@ -1,17 +1,16 @@
 import { resolve } from "node:path";
 import { listCheckpoints } from "../checkpoint/history.ts";
-import { worktreeOf } from "../checkpoint/identity.ts";
 import { readManifest } from "../checkpoint/manifest.ts";
 import { pruneIfDue } from "../checkpoint/prune.ts";
 import type { Receipt } from "../checkpoint/receipt.ts";
 import { isHeirOf, resolveCheckpoint } from "../checkpoint/resolve.ts";
-import { displayPath, type GitPath, outsideAll } from "../git/git_path.ts";
+import { worktreeOf } from "../git/find_worktree.ts";
+import { displayPath, type GitPath, outsideAll, pathsIn } from "../git/git_path.ts";
 import { emptyCapture } from "../snapshot/capture.ts";
-import { canonical, pathsIn } from "../snapshot/scope.ts";
 import { allChanges, type Snapshot } from "../snapshot/snapshot.ts";
 import { Workbench } from "../snapshot/workbench.ts";
 import { Failure, messageOf } from "../system/failure.ts";
-import { exists, isFolder, listNames, remove } from "../system/files.ts";
+import { canonical, exists, isFolder, listNames, remove } from "../system/files.ts";
 import { tildePath } from "../system/home.ts";
 import { lockNamed } from "../system/named_lock.ts";
 import { applyPlan } from "./apply.ts";
@@ -55,7 +54,7 @@ const LATELY = 15 * 60_000;
 export async function restoreCheckpoint(options: RestoreOptions): Promise<RestoreResult> {
   const { directory, id = "latest", to } = options;
   const here = worktreeOf(directory);
-  const checkpoint = await resolveCheckpoint(id, here);
+  const checkpoint = await resolveCheckpoint(id, { worktree: here });
   if (to !== undefined) {
     return await restoreInto(resolve(directory, to), { checkpoint, here, options });
   }

@@ -11,13 +11,15 @@ const ASSIGNMENT = new RegExp(
 const IN_URL = /:\/\/[^\s/:@"'`]{0,128}:(?<password>[^\s/@"'`]{1,128})@(?<host>[\w.-]*)/dg;
 
 /** Stands for a value that comes from elsewhere. */
-const REFERENCE = /^[$%<[{(*]|\$[{(]|\{\{|%[s(]|#\{|^(?:\.{0,2}|~)\/|^\w+:\/\/|\.\.\.|…/;
+const REFERENCE = /^[$%<[{(*]|^[~^]\d+\.|\$[{(]|\{\{|%[s(]|#\{|^(?:\.{0,2}|~)\/|^\w+:\/\/|\.\.\.|…/;
+/** These tokens name a page of results or a request, and open nothing. */
+const NOT_A_CREDENTIAL =
+  /(next|page|pagination|continuation|request|client|idempotency)[_-]?token$/i;
 const STAND_IN = /example|sample|dummy|fake|placeholder|change.?(me|it)|your|redacted|xxxx|\*\*\*/i;
 const KEYWORD =
   /^(string|str|number|int|bool|boolean|any|unknown|null|nil|none|undefined|true|false|await|new|required|optional)$/i;
-/** Words, perhaps in camel case or joined by punctuation: a name or a label, not a key. */
-const WORDS =
-  /^[@#_$-]*(?:(?:[A-Z]?[a-z]{2,}|[A-Z]{2,})\d{0,3}(?![a-z\d])[-_.:/ ]*|[vV]\d[-_.]?)+$/;
+/** A word of a name or a label, with at most a small number after it. */
+const WORD = /^(?:(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}|[vV])\d{0,3}|\d{0,4})$/;
 const EXPRESSION = /^[!&]?[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$]|->|::|[([<])/;
 
 interface Assignment {
@@ -80,14 +82,17 @@ function isSecretInProse({ isPassword, sign, value, quoted, before }: Assignment
 }
 
 function isSecretInCode({ isPassword, sign, value, quoted, before, after }: Assignment): boolean {
+  if (NOT_A_CREDENTIAL.test(before)) return false;
   if (sign === " is " || STAND_IN.test(value) || /[^!-~]/.test(value)) return false;
   // `ok ? "token" : "other"` assigns nothing.
   if (/\? *["'][\w-]*$/.test(before)) return false;
   const isSetting = /^\s*(?:export |ENV |- )?[\w.:/-]+$/.test(before) && /^\s*(#.*)?$/.test(after);
-  if (!quoted && !isSetting) return false;
+  if ((!quoted && !isSetting) || /^(pass(word)?|secret|test|foo|bar)[\d!]*$/i.test(value)) {
+    return false;
+  }
   if (!quoted && isEnvStyle(before, sign)) return value.length >= (isPassword ? 6 : 12);
   if (!isPassword) return looksRandom(value, 16);
-  if (/^(pass(word)?|secret|test|foo|bar)?[\d!]*$/i.test(value) || value.length < 6) return false;
+  if (value.length < 6) return false;
   // Unquoted letters may be a variable; quoted ones a label, a translation or an error code.
   if (/^[A-Za-z_.:/@-]+$/.test(value)) {
     return quoted && value.length >= 12 && !/pass|pw/i.test(value) && /^[a-z-]+$/.test(value);
@@ -102,5 +107,6 @@ function isEnvStyle(before: string, sign: string): boolean {
 
 function looksRandom(value: string, least: number): boolean {
   return value.length >= least && /\d/.test(value) && /[A-Za-z]/.test(value) &&
-    /^[\w+/=.~!@#$%^&*-]+$/.test(value) && !WORDS.test(value);
+    /^[\w+/=.~!@#$%^&*-]+$/.test(value) &&
+    !value.split(/[-_.:/@#$]|(?<=[a-z\d])(?=[A-Z][a-z])/).every((part) => WORD.test(part));
 }

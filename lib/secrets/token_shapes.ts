@@ -3,7 +3,10 @@ import type { Secret } from "./secret.ts";
 // Secretlint wants each vendor's exact length and checksum, and misses these when they are cut,
 // wrapped or of a newer kind. The group named `secret`, if any, is the part to hide.
 const SHAPES: [kind: string, pattern: RegExp][] = [
-  ["api-key", /(?<![\w-])sk-(?:(?:ant|proj|or)-[\w-]{16,}|[\w-]{0,24}[A-Za-z0-9]{20}[\w-]*)/dg],
+  [
+    "api-key",
+    /(?<![\w-])sk-(?:(?:ant|proj|or)-(?!your)[\w-]{16,}|[\w-]{0,24}[A-Za-z0-9]{20}[\w-]*)/dg,
+  ],
   ["api-key", /(?<![\w-])(?:xai-[A-Za-z0-9]{32,}|AIza[\w-]{35}(?![\w-]))/dg],
   ["api-key", /(?<![\w-])(?:[sr]k_live|vsk)_[A-Za-z0-9]{16,}/dg],
   ["github-token", /(?<![A-Za-z0-9])(?:gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,})/dg],

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { describeObjects, readRefs } from "../git/objects.ts";
 import { listCommits, listObjects, range } from "../git/range.ts";
 import { isPartialClone, mainRemote, type Repository, shallowCommits } from "../git/repository.ts";
+import { redact } from "../secrets/redact.ts";
 import { exists, listNames, makePrivateFolder } from "../system/files.ts";
 import { readJson } from "../system/json.ts";
 import { sha256 } from "../system/sha256.ts";
@@ -31,6 +32,7 @@ interface Options {
 }
 
 const NEWEST_SHOWN = 5;
+const MAX_SUBJECT_LENGTH = 100;
 
 /**
  * Saves the commits that the remote's default branch lacks. If they are too much it saves only
@@ -62,7 +64,8 @@ export async function saveHistory(
     git.lines(["rev-list", `-${NEWEST_SHOWN}`, "--oneline", "--stdin"], { input }),
     packRange(repository, { tips, without: trunk.slice(0, 1), ...options }),
   ]);
-  const summary = { tips, unpushed: Number(unpushed), newest };
+  const subjects = await Promise.all(newest.map((line) => redact(line, MAX_SUBJECT_LENGTH)));
+  const summary = { tips, unpushed: Number(unpushed), newest: subjects };
   if (whole) return { history: { key, ...summary, ...whole } };
   // An empty key makes the next save try again, and report again.
   const own = await packRange(repository, { tips, without: pushed, ...options });

@@ -1,8 +1,8 @@
 // Which folders are too large or too personal to be saved whole without being asked.
-import { relative, sep } from "node:path";
-import { type GitPath, toGitPath } from "../git/git_path.ts";
-import { ifExists, walkFiles } from "../system/files.ts";
-import { homeDir, isAbsolutePath, isInside, statePath } from "../system/home.ts";
+import { relative } from "node:path";
+import { type GitPath, pathsIn } from "../git/git_path.ts";
+import { canonical, walkFiles } from "../system/files.ts";
+import { homeDir, isInside, statePath } from "../system/home.ts";
 import { GENERATED_FOLDERS } from "./budget.ts";
 
 const LARGE = { files: 2000, bytes: 50 * 2 ** 20 };
@@ -29,20 +29,6 @@ export function isOwnFolder(root: string): boolean {
 /** Our own folder as a path in the worktree, if it lies there. */
 export function ownFolderIn(root: string): GitPath[] {
   return pathsIn(root, [canonical(statePath())]).map((path) => `${path}/`);
-}
-
-/** Those of the absolute paths that lie in the worktree, relative to it. */
-export function pathsIn(root: string, paths: string[]): GitPath[] {
-  return paths.map((path) => relative(root, path).split(sep))
-    .filter((names) => names[0] !== ".." && !names.includes(".git"))
-    .map((names) => names.join("/"))
-    .filter((path) => path !== "" && !isAbsolutePath(path))
-    .map(toGitPath);
-}
-
-/** The path with its links resolved, as far as it exists. */
-export function canonical(path: string): string {
-  return ifExists(() => Deno.realPathSync(path)) ?? path;
 }
 
 function isLarge(root: string): boolean {

@@ -45,7 +45,7 @@ const History = z.object({
   shallow: z.array(Oid),
   /** How many of HEAD's commits no remote branch has. */
   unpushed: z.int(),
-  /** The newest of those, as a short id and a subject. */
+  /** The newest of those, as a short id and a redacted subject. */
   newest: z.array(z.string()),
   /** The LFS objects that the saved commits point to, by their own SHA-256. */
   lfs: z.array(z.string()),

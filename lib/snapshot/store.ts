@@ -1,7 +1,14 @@
 // Where saved content lives. docs/store.md describes the layout.
 import type { ObjectFormat } from "../git/repository.ts";
 import { Failure } from "../system/failure.ts";
-import { ifExists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
+import {
+  ifExists,
+  listNames,
+  makePrivateFolder,
+  readText,
+  remove,
+  walkFiles,
+} from "../system/files.ts";
 import { statePath } from "../system/home.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
 import { blobsOf, type Snapshot } from "./snapshot.ts";
@@ -81,4 +88,9 @@ export function recordPrune(bytes: number): void {
 export function lastPruned(): Date | undefined {
   const modified = (name: string) => ifExists(() => Deno.statSync(storePath(name)).mtime);
   return modified("pruned") ?? modified("version") ?? undefined;
+}
+
+/** The space that the files in a folder take. */
+export function folderSize(folder: string): number {
+  return walkFiles(folder).reduce((total, [, info]) => total + sizeOnDisk(info), 0);
 }

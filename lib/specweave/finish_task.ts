@@ -1,4 +1,4 @@
-import { findWorktree } from "../checkpoint/identity.ts";
+import { findWorktree } from "../git/find_worktree.ts";
 import { openRepository } from "../git/repository.ts";
 import { redact } from "../secrets/redact.ts";
 import { Failure } from "../system/failure.ts";

@@ -29,7 +29,9 @@ export function ledgerPath({ folder }: Increment): string {
 
 /** An increment's events in the order that decides them, and how many lines are not events. */
 export function readLedger(increment: Increment): { events: LedgerEvent[]; malformed: number } {
-  const lines = linesOf(readStrict(ledgerPath(increment)) ?? "").filter((line) => line.trim());
+  const lines = linesOf(readStrict(ledgerPath(increment), { lossy: true }) ?? "").filter((line) =>
+    line.trim()
+  );
   const events = lines.flatMap((line) => LedgerEvent.safeParse(parseJson(line)).data ?? []);
   const byAuthor = (a: string, b: string) => a < b ? -1 : a > b ? 1 : 0;
   events.sort((a, b) => Date.parse(a.at) - Date.parse(b.at) || byAuthor(a.by, b.by));

@@ -2,8 +2,7 @@ import * as z from "zod";
 import { Failure } from "../system/failure.ts";
 import { exists, isFolder, listNames } from "../system/files.ts";
 import { upwardsFrom } from "../system/home.ts";
-import { asObject, parseJson, readJson } from "../system/json.ts";
-import { readStrict } from "../system/read_strict.ts";
+import { readJson } from "../system/json.ts";
 import { listSome } from "../system/text.ts";
 
 /** A folder with `.specweave/config.json`. */
@@ -54,8 +53,7 @@ export function listIncrements({ root }: Project): Increment[] {
   const parent = `${root}/.specweave/increments`;
   return listNames(parent).filter((name) => /^\d{4}/.test(name)).flatMap((id) => {
     const folder = `${parent}/${id}`;
-    const metadata =
-      Metadata.safeParse(asObject(parseJson(readStrict(`${folder}/metadata.json`)))).data;
+    const metadata = readJson(`${folder}/metadata.json`, Metadata);
     const status = metadata?.status?.trim().toLowerCase() ?? "";
     return metadata ? [{ id, folder, status, title: metadata.title }] : [];
   });

@@ -38,7 +38,7 @@ export function parseTasks(text: string): { tasks: TaskDefinition[]; warnings: s
       task = isNew
         ? {
           id,
-          title: title.replace(/\*+$/, ""),
+          title: title.replace(/\*{1,3}$/, ""),
           criteria: [],
           files: [],
           test: undefined,

@@ -19,14 +19,14 @@ export interface FileUpdate {
 
 const SKILLS = [".claude", ".agents"].map((folder) => `${folder}/skills/sw-handoff/SKILL.md`);
 /** The rest of a paragraph: lines up to a blank one, a marker or a heading. */
-const PARAGRAPH = String.raw`.*(?:\r?\n(?!\s*$|<!--|#).+)*`;
+const PARAGRAPH = String.raw`.*(?:(?:\r\n?|\n)(?!\s*$|<!--|#).+)*`;
 const OLD_INSTRUCTION = new RegExp(
   String.raw`^\*\*Handoff(?: in two words)?\.\*\*${PARAGRAPH}`,
   "gm",
 );
 const OLD_SKILL_TEXT = new RegExp(
   String
-    .raw`^## Hand off by itself.*(?:(?:\r?\n[ \t]*)+(?!#{1,2} |<!--)\S.*)*|^To hand off by itself${PARAGRAPH}`,
+    .raw`^## Hand off by itself.*(?:(?:[\r\n][ \t]*)+(?!#{1,2} |<!--)\S.*)*|^To hand off by itself${PARAGRAPH}`,
   "gm",
 );
 const SECTION =

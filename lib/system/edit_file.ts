@@ -3,12 +3,15 @@ import { Failure } from "./failure.ts";
 import { ifExists, remove } from "./files.ts";
 import { tildePath } from "./home.ts";
 import { readStrict } from "./read_strict.ts";
+import { delay } from "./time.ts";
 import { sweepBeside, writeAtomic } from "./write_atomic.ts";
 
 /** Gives a file's new text from its present one; `undefined` stands for no file. */
 export type Edit = (text: string | undefined) => string | undefined | Promise<string | undefined>;
 
 const ATTEMPTS = 50;
+/** Milliseconds for another program to get from emptying a file to writing it. */
+const SETTLE = 30;
 
 /**
  * Edits a file that another program may be writing too, and says whether it changed. The edit is
@@ -31,7 +34,7 @@ export async function editFile(
       after = await edit(overtaken ?? before);
     } catch (error) {
       // A file that is being written in place is broken for a moment.
-      await new Promise((resolve) => setTimeout(resolve, 20));
+      await delay(SETTLE);
       if (isUntouched()) throw error;
       continue;
     }
@@ -45,16 +48,21 @@ export async function editFile(
     }
     Deno.mkdirSync(dirname(path), { recursive: true });
     if (!await writeAtomic(path, after, { ...options, provided: isUntouched })) continue;
-    const last = original &&
-      new TextDecoder("utf-8", { ignoreBOM: true }).decode(
-        await new Response(original.readable).bytes(),
-      );
+    const last = original && await finalText(original);
     if (last === before || !last) return true;
     overtaken = last;
   }
   throw new Failure(`Cannot write ${tildePath(path)}: another program keeps changing it`, {
     hint: "Close that program and try again",
   });
+}
+
+/** What a replaced file holds in the end. If it is empty, a write may be on its way. */
+async function finalText(file: Deno.FsFile): Promise<string> {
+  if (file.statSync().size === 0) await delay(SETTLE);
+  return new TextDecoder("utf-8", { ignoreBOM: true }).decode(
+    await new Response(file.readable).bytes(),
+  );
 }
 
 /** A rename would replace even a read-only file. */

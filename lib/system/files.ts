@@ -54,3 +54,8 @@ export function* walkFiles(
     }
   }
 }
+
+/** The path with its links resolved, or as it is if it does not exist. */
+export function canonical(path: string): string {
+  return ifExists(() => Deno.realPathSync(path)) ?? path;
+}

@@ -1,9 +1,9 @@
-import { linesOf } from "./text.ts";
+import { linesOf, printable } from "./text.ts";
 
-/** The lines of a Markdown text, with those inside code fences made empty. */
+/** The lines of a Markdown text, without pasted terminal colours. Those inside code fences are made empty. */
 export function proseLines(text: string): string[] {
   let fence: string | undefined;
-  return linesOf(text).map((line) => {
+  return linesOf(text).map(printable).map((line) => {
     const [, marker, rest = ""] = /^\s*(`{3,}|~{3,})(.*)/.exec(line) ?? [];
     if (fence === undefined) {
       if (!marker || rest.includes("`")) return line.replaceAll("\u00A0", " ").trimEnd();

@@ -7,9 +7,10 @@ const MAX_BYTES = 16 * 2 ** 20;
 
 /**
  * Reads a file that users edit, BOM included, or `undefined` if it is missing. Refuses what is
- * over 16 MiB or not UTF-8, since writing that back would damage it.
+ * over 16 MiB or not UTF-8, since writing that back would damage it; a file that is only ever
+ * appended to can be read `lossy`.
  */
-export function readStrict(path: string): string | undefined {
+export function readStrict(path: string, { lossy = false } = {}): string | undefined {
   const info = ifExists(() => Deno.statSync(path));
   if (!info) return;
   const refusal = (cause: string, hint: string) =>
@@ -18,6 +19,7 @@ export function readStrict(path: string): string | undefined {
   if (info.size > MAX_BYTES) {
     throw refusal(`it is over ${formatSize(MAX_BYTES)}`, "Shorten it and try again");
   }
+  if (lossy) return Deno.readTextFileSync(path);
   const bytes = Deno.readFileSync(path);
   try {
     // UTF-16 without a BOM is valid UTF-8 but for its NULs.

@@ -7,6 +7,7 @@ export const RUNTIME_FLAGS: readonly string[] = [
   "--allow-sys",
   "--deny-net",
   "--no-prompt",
+  "--quiet",
   "--unstable-worker-options",
   // By default V8 lets garbage pile up to twice a worker's memory limit.
   "--v8-flags=--optimize-for-size",
@@ -15,7 +16,7 @@ export const RUNTIME_FLAGS: readonly string[] = [
 /** The arguments that make a Deno run the bundle without looking at the project it starts in. */
 export const RUN_ARGUMENTS: readonly string[] = [
   "run",
-  "--quiet",
+
   "--no-config",
   "--no-lock",
   "--no-remote",

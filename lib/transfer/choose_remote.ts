@@ -1,4 +1,5 @@
-import { isBranchName, Remote } from "../git/remote.ts";
+import { isBranchName } from "../git/branch_name.ts";
+import { Remote } from "../git/remote.ts";
 import { mainRemote, remotesOf, type Repository } from "../git/repository.ts";
 import { readLimits } from "../snapshot/limits.ts";
 import { alternates, type Workbench } from "../snapshot/workbench.ts";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { describeCapture } from "../checkpoint/describe.ts";
 import { listCheckpoints } from "../checkpoint/history.ts";
-import { identify, worktreeOf } from "../checkpoint/identity.ts";
+import { identify } from "../checkpoint/identity.ts";
 import { tryReadManifest } from "../checkpoint/manifest.ts";
 import { pruneIfDue } from "../checkpoint/prune.ts";
 import type { Receipt } from "../checkpoint/receipt.ts";
@@ -15,16 +15,16 @@ import {
 } from "../document/handoff_document.ts";
 import { refreshNotes } from "../document/read_session.ts";
 import type { SessionNotes } from "../document/session_notes.ts";
-import { displayPath, outsideAll } from "../git/git_path.ts";
+import { worktreeOf } from "../git/find_worktree.ts";
+import { displayPath, outsideAll, pathsIn } from "../git/git_path.ts";
 import { type Capture, capture } from "../snapshot/capture.ts";
 import { readLimits } from "../snapshot/limits.ts";
-import { canonical, pathsIn } from "../snapshot/scope.ts";
 import { allChanges } from "../snapshot/snapshot.ts";
 import { Workbench } from "../snapshot/workbench.ts";
 import { currentAgent } from "../specweave/agent.ts";
 import { appendEvents, appendText, ledgerPath } from "../specweave/ledger.ts";
 import { Failure } from "../system/failure.ts";
-import { exists } from "../system/files.ts";
+import { canonical, exists } from "../system/files.ts";
 import { lockNamed } from "../system/named_lock.ts";
 import { oneLine } from "../system/text.ts";
 import { chooseRemote, type Route } from "./choose_remote.ts";
@@ -58,6 +58,8 @@ export interface HandoffResult {
   checkpoint: Receipt | null;
   /** The document that travels. */
   document: string;
+  /** Whether the document holds a session's conversation. */
+  hasConversation: boolean;
   /** The paths whose edits travel. */
   files: string[];
   unpushed: number;
@@ -161,6 +163,9 @@ async function handOver(root: string, options: HandoffOptions): Promise<HandoffR
     push,
     checkpoint,
     document,
+    hasConversation: Boolean(
+      options.withConversation && (session?.reply || session?.requests.length),
+    ),
     files: selection.travelling.map(({ path }) => displayPath(path)),
     unpushed: captured.snapshot.repositories[0].history?.unpushed ?? 0,
     stayedBehind: selection.behind.map(({ path, reason }) => ({

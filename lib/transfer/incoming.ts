@@ -1,4 +1,5 @@
 import type { HeadMove } from "../checkpoint/manifest.ts";
+import { clashes, isBranchName } from "../git/branch_name.ts";
 import type { Git } from "../git/git.ts";
 import { displayPath, type GitPath } from "../git/git_path.ts";
 import {
@@ -12,9 +13,8 @@ import {
   sameEntry,
 } from "../git/objects.ts";
 import { hasCommits } from "../git/range.ts";
-import { isBranchName } from "../git/remote.ts";
 import type { Repository } from "../git/repository.ts";
-import { clashes, worktreeOn } from "../restore/choose_move.ts";
+import { worktreeOn } from "../git/worktrees.ts";
 import { isLedger } from "../restore/ledger_merge.ts";
 import type { Change } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
@@ -59,7 +59,7 @@ export async function moveFor(
   if (!await isBranchName(repository, branch)) {
     throw untrusted(handoff, "its branch name is not valid");
   }
-  const elsewhere = await worktreeOn({ repository }, branch);
+  const elsewhere = await worktreeOn(repository, branch);
   if (elsewhere) {
     throw refusal(handoff, {
       cause: `${branch} is checked out in another worktree`,

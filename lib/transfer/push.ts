@@ -1,5 +1,5 @@
+import { clashes } from "../git/branch_name.ts";
 import type { Remote } from "../git/remote.ts";
-import { clashes } from "../restore/choose_move.ts";
 import { Failure } from "../system/failure.ts";
 import { POINTER_BRANCH } from "./handoff_commit.ts";
 

@@ -1,9 +1,10 @@
 import { listCheckpoints } from "../checkpoint/history.ts";
-import { checkpointsPath, findWorktree } from "../checkpoint/identity.ts";
+import { checkpointsPath } from "../checkpoint/identity.ts";
 import { type LastError, readLastError } from "../checkpoint/last_error.ts";
 import { waitingRequests } from "../checkpoint/queue.ts";
 import type { Receipt } from "../checkpoint/receipt.ts";
 import { intervalOf, readSetting } from "../checkpoint/setting.ts";
+import { findWorktree } from "../git/find_worktree.ts";
 import { storeSize } from "../snapshot/store.ts";
 import { exists, isFolder, readText } from "../system/files.ts";
 import { tildePath } from "../system/home.ts";

@@ -82,6 +82,8 @@ for (
 test("an unknown or ambiguous id is refused", async (machine) => {
   await machine.refuses("checkpoint show", /it has none/);
   await machine.refuses("checkpoint show zz", /no id starts with that/);
+  await machine.save();
+  await machine.refuses("checkpoint restore --yes", /none holds uncommitted or unpushed work/);
   const [a, b] = [await saveText(machine, 1), await saveText(machine, 2)];
   machine.write(`${dirname(b.docPath)}/receipt.json`, { ...b, id: `${a.id.slice(0, 9)}x` });
   await machine.refuses(`checkpoint show ${a.id.slice(0, 4)}`, /Cannot tell which/);

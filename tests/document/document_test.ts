@@ -228,6 +228,9 @@ test("a 5 GB transcript gives its opening and its end", { needs: !WINDOWS }, asy
 
 test("secrets, tool output and the environment are in nothing that we write; saved bytes are untouched", async (machine) => {
   const token = `ghp_${"Zq7".repeat(12)}`;
+  await machine.sh(
+    `git init -q; git commit -q --allow-empty -m "Rotate password=${"hunter2".repeat(2)}"`,
+  );
   machine.write("config", token);
   const rows = [
     user(`Use ${token} in task-board-renderer-utils`),
@@ -245,7 +248,7 @@ test("secrets, tool output and the environment are in nothing that we write; sav
   assert.equal(request, "Use [REDACTED-github-token] in task-board-renderer-utils");
   assert.match(text, /Bearer \[REDACTED-bearer-token\][^]*password=\[REDACTED-password\]/);
   for (const [path, { isFile }] of walkFiles(machine.state())) {
-    if (isFile && !path.endsWith(".diff")) {
+    if (isFile && !/\.(diff|pack)$/.test(path)) {
       assert.doesNotMatch(
         machine.read(machine.state(path)),
         /Zq7|hunter2|abcdef0123|TOOL-OUTPUT|ENV-VALUE/,
@@ -320,7 +323,7 @@ test("a SpecWeave project and a FlowDeck workspace add context; broken ones do n
 `,
   );
   assert.equal(machine.read(ledger), before);
-  machine.write(ledger, new Uint8Array([0xff, 0]));
+  machine.write(ledger.replace("ledger.jsonl", "spec.md"), new Uint8Array([0xff, 0]));
   machine.write("~/.fd-plan/project/STATE.md", "topic: ../..");
   assert.doesNotMatch(machine.read((await machine.turn()).docPath), /## (SpecWeave|FlowDeck)/);
 });

@@ -96,6 +96,19 @@ test("a free-form STATE.md, wave 0, lettered steps and a failed verify", async (
   );
 });
 
+test("keys in another case or spacing, and pasted colours, read like clean ones", async (machine) => {
+  workspace(machine, "01-ticked-mid-wave");
+  machine.write(
+    STATE,
+    "Status : Verified\nSteps_Complete: [ 4 ]\n\n## BLOCKERS:\n\x1b[31m* Tests fail\x1b[0m\n",
+  );
+  assert.partialDeepStrictEqual(await machine.json("fd-checkpoint"), {
+    blockers: ["Tests fail"],
+    phases: { 2: "complete" },
+  });
+  assert.match(machine.read(STATE), /^Status : Verified\nsteps_complete: \[1, 2, 3, 4\]\n/);
+});
+
 const stateLine = fc.oneof(
   fc.constantFrom(
     "---",

@@ -88,6 +88,8 @@ Deno.test("prose is held to a stricter standard than code", async () => {
       `password: "Password"`,
       `token: "keyword.operator.js"`,
       `apiKey: "your-api-key-123456789"`,
+      `accessToken: "mock-id-token-123"`,
+      `"NextToken": "${random(30)}"`,
       "mysql://root:root@localhost/x",
     ]
   ) {

@@ -8,11 +8,12 @@ export const scaled = (rounds) =>
   Math.max(2, Math.round(rounds * Number(Deno.env.get("SOAK_SCALE"))));
 
 /** Seeded fractions of an operation's duration, at which to kill it. */
-export const moments = (rounds) =>
-  [...fc.sample(fc.noBias(fc.integer({ min: 100, max: 1000 })), {
-    ...seeded(1),
-    numRuns: scaled(rounds),
-  })].map((n) => n / 1000);
+export async function moments(rounds) {
+  const permille = fc.noBias(fc.integer({ min: 100, max: 1000 }));
+  return (await fc.sample(permille, { ...seeded(1), numRuns: scaled(rounds) })).map((n) =>
+    n / 1000
+  );
+}
 
 /** How long an operation takes when left alone, so that kills land inside it. */
 export async function durationOf(operation) {

@@ -4,7 +4,7 @@ import { assertTidy, durationOf, kill, moments, Rounds } from "./campaign.ts";
 
 /** Runs rounds until `wanted` kills have hit a running operation. */
 async function campaign(wanted, round) {
-  const fractions = moments(wanted);
+  const fractions = await moments(wanted);
   let [hits, rounds] = [0, 0];
   while (hits < fractions.length) {
     assert.ok(rounds < 6 * fractions.length, "Too few kills landed");

@@ -12,7 +12,7 @@ async function assertSettled(machine) {
 }
 
 for (
-  const [form, save] of [["LF", (text) => text], [
+  const [form, save] of [["LF", (text) => text], ["CR", (text) => text.replaceAll("\n", "\r")], [
     "a BOM and CRLF",
     (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`,
   ]]
