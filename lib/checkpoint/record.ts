@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { totals } from "../document/changes.ts";
 import { renderCheckpointDocument } from "../document/checkpoint_document.ts";
 import { readContext } from "../document/context.ts";
@@ -6,23 +5,16 @@ import type { SessionNotes } from "../document/session_notes.ts";
 import { displayPath } from "../git/git_path.ts";
 import type { Capture } from "../snapshot/capture.ts";
 import { fingerprint } from "../snapshot/snapshot.ts";
-import { addToStoreSize, folderSize, sizeOnDisk, storePath } from "../snapshot/store.ts";
 import type { Workbench } from "../snapshot/workbench.ts";
-import {
-  exists,
-  ifExists,
-  listNames,
-  makePrivateFolder,
-  readText,
-  remove,
-} from "../system/files.ts";
-import { formatJson, readJson } from "../system/json.ts";
+import { makePrivateFolder } from "../system/files.ts";
+import { formatJson } from "../system/json.ts";
 import { lock } from "../system/lock.ts";
 import { oneLine } from "../system/text.ts";
 import { writeDurable } from "../system/write_atomic.ts";
 import { describeCapture } from "./describe.ts";
-import { CHECKPOINT_FOLDER, RECEIPT_FILE } from "./history.ts";
+import { RECEIPT_FILE } from "./history.ts";
 import { checkpointsPath, type Identity } from "./identity.ts";
+import { currentReceipt, dropOlderDiffs, moveIntoPlace, nextOrder } from "./identity_folder.ts";
 import {
   formatManifest,
   type Manifest,
@@ -30,7 +22,7 @@ import {
   tryReadManifest,
   type Undo,
 } from "./manifest.ts";
-import { filesOf, folderOf, type Receipt, ReceiptSchema, type Trigger } from "./receipt.ts";
+import { filesOf, folderOf, type Receipt, type Trigger } from "./receipt.ts";
 
 /** What a checkpoint says about itself. Its texts are already redacted. */
 export interface RecordOptions {
@@ -63,7 +55,6 @@ export async function recordCheckpoint(
   const { snapshot } = captured;
   const staging = bench.temporaryPath();
   makePrivateFolder(staging);
-  const write = (path: string, text: string) => writeDurable(path, [Buffer.from(text)]);
   const { patch, summarise } = await describeCapture(captured, bench);
   const [changes, context, state] = await Promise.all([
     summarise(),
@@ -71,7 +62,7 @@ export async function recordCheckpoint(
     fingerprint(snapshot),
     writeDurable(filesOf(staging).diffPath, patch.stream({ binary: true })),
     formatManifest({ snapshot, session, undo }).then((text) =>
-      write(`${staging}/${MANIFEST_FILE}`, text)
+      writeDurable(`${staging}/${MANIFEST_FILE}`, text)
     ),
   ]);
   bench.keep(snapshot);
@@ -110,47 +101,13 @@ export async function recordCheckpoint(
   };
   const note = options.note || (session ? undefined : receipt.request ?? undefined);
   const document = renderCheckpointDocument(receipt, { ...options, note, changes, context });
-  const current = bench.temporaryPath();
   await Promise.all([
-    write(filesOf(staging).docPath, document),
-    write(`${staging}/${RECEIPT_FILE}`, formatJson(receipt)),
-    write(current, formatJson(receipt)),
+    writeDurable(filesOf(staging).docPath, document),
+    writeDurable(`${staging}/${RECEIPT_FILE}`, formatJson(receipt)),
+    writeDurable(`${staging}.json`, formatJson(receipt)),
   ]);
-  const freed = same ? 0 : dropOlderDiffs(hash, previous);
-  addToStoreSize(folderSize(staging) - folderSize(folder) - freed);
-  if (same) {
-    for (const name of listNames(staging)) {
-      Deno.renameSync(`${staging}/${name}`, `${folder}/${name}`);
-    }
-  } else Deno.renameSync(staging, folder);
-  Deno.renameSync(current, checkpointsPath(hash, "current.json"));
+  if (!same) dropOlderDiffs(hash, previous);
+  moveIntoPlace(staging, folder);
+  Deno.renameSync(`${staging}.json`, checkpointsPath(hash, "current.json"));
   return receipt;
-}
-
-function currentReceipt(hash: string): Receipt | undefined {
-  const receipt = readJson(checkpointsPath(hash, "current.json"), ReceiptSchema);
-  const isInPlace = receipt?.docPath.startsWith(checkpointsPath(hash)) && exists(folderOf(receipt));
-  return isInPlace ? receipt : undefined;
-}
-
-/** The time in milliseconds, or one more than the last order given out if that is later. */
-function nextOrder(previous: Receipt | undefined): number {
-  const last = Math.max(Number(readText(storePath("order"))) || 0, previous?.order ?? 0);
-  const order = Math.max(Date.now(), last + 1);
-  using file = Deno.openSync(storePath("order"), { write: true, create: true, mode: 0o600 });
-  file.writeSync(Buffer.from(String(order)));
-  return order;
-}
-
-/** Removes every diff of an identity but that of `kept`, and gives the space that they took. */
-function dropOlderDiffs(hash: string, kept: Receipt | undefined): number {
-  let freed = 0;
-  for (const name of listNames(checkpointsPath(hash)).filter((n) => CHECKPOINT_FOLDER.test(n))) {
-    const { diffPath } = filesOf(checkpointsPath(hash, name));
-    const info = diffPath === kept?.diffPath ? undefined : ifExists(() => Deno.statSync(diffPath));
-    if (!info) continue;
-    remove(diffPath);
-    freed += sizeOnDisk(info);
-  }
-  return freed;
 }

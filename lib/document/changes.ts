@@ -95,6 +95,7 @@ function describeHead({ head, branch, history, operation }: RepositorySnapshot):
 function describeChange(change: Change): string {
   const { base, staged, file } = change;
   if (staged?.[0]?.stage) return "conflict";
+  if (staged?.length === 0 && file !== null) return "removed from the index, still on disk";
   const what = file === null ? "deleted" : base ? "modified" : "new";
   if (!staged) return what;
   const isWhole = file === undefined || (isFileChanged(change) && staged[0]?.oid === file?.oid);

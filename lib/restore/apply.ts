@@ -11,8 +11,9 @@ import { alternates, type Workbench } from "../snapshot/workbench.ts";
 import { exists, listNames, remove } from "../system/files.ts";
 import { IS_WINDOWS, upwardsFrom } from "../system/home.ts";
 import { createRepository, importObjects, moveHead, updateIndex } from "./apply_repository.ts";
-import type { Plan, RepositoryPlan } from "./plan.ts";
+import type { Plan } from "./plan.ts";
 import type { FileStep } from "./plan_files.ts";
+import type { RepositoryPlan } from "./plan_repository.ts";
 
 /**
  * Carries a plan out. HEAD moves before any file does, so that after a kill the same restore finds

@@ -6,7 +6,7 @@ import { setEntries, updatePaths } from "../git/index_file.ts";
 import { asFile, describeObjects, readRefs } from "../git/objects.ts";
 import { copyObjects } from "../git/range.ts";
 import { openRepository, type Repository, shallowCommits } from "../git/repository.ts";
-import type { RepositoryPlan } from "./plan.ts";
+import type { RepositoryPlan } from "./plan_repository.ts";
 
 /** Whatever takes one of the repository's locks must outlive us, or a kill would leave the lock. */
 const LOCKING = { detached: true };

@@ -13,7 +13,7 @@ import { Workbench } from "../snapshot/workbench.ts";
 import { Failure } from "../system/failure.ts";
 import { exists, isFolder } from "../system/files.ts";
 import { writeDurable } from "../system/write_atomic.ts";
-import { comparePaths } from "./repository_pair.ts";
+import { comparePaths } from "./compare_paths.ts";
 
 /** A file that differs between two states. Line counts are absent for a binary or large one. */
 export interface FileDifference {

@@ -1,34 +1,14 @@
 import type { HeadMove, Undo } from "../checkpoint/manifest.ts";
-import { displayPath, type GitPath, outsideAll } from "../git/git_path.ts";
+import { displayPath, type GitPath } from "../git/git_path.ts";
 import { describeObjects, readRefs } from "../git/objects.ts";
 import type { Capture } from "../snapshot/capture.ts";
 import { emptyRepository, isWork, type Skip, type Snapshot } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
 import { shellQuote } from "../system/shell.ts";
 import { listSome } from "../system/text.ts";
-import { chooseMove } from "./choose_move.ts";
-import { isLedger } from "./ledger_merge.ts";
-import { type Candidate, type FilePlan, isSameFile, planFiles } from "./plan_files.ts";
-import {
-  comparePaths,
-  type ObjectSources,
-  pairUp,
-  type PathState,
-  type RepositoryPair,
-  sameIndex,
-} from "./repository_pair.ts";
-
-/** What happens inside one repository's `.git`. */
-export interface RepositoryPlan extends RepositoryPair {
-  action: "update" | "create" | "remove" | "files only";
-  move: HeadMove;
-  /** HEAD ends on the saved commit and everything is restored. */
-  exact: boolean;
-  /** The paths whose index entries or marks change, relative to the repository. */
-  index: Map<GitPath, PathState>;
-  /** Those that a sparse checkout leaves off the disk. */
-  sparse: Set<GitPath>;
-}
+import { type Candidate, type FilePlan, planFiles } from "./plan_files.ts";
+import { planRepository, type RepositoryPlan } from "./plan_repository.ts";
+import { type ObjectSources, pairUp, type RepositoryPair } from "./repository_pair.ts";
 
 /** Everything that a restore or a pickup will do. Making it changes nothing. */
 export interface Plan extends FilePlan {
@@ -86,78 +66,6 @@ export async function planRestore(target: Snapshot, options: PlanOptions): Promi
   for (const { hasWork, ...skip } of absent) if (hasWork) files.blocked.push(skip);
   await checkContent(files, options.id);
   return { ...files, root: captured.root, repositories };
-}
-
-async function planRepository(pair: RepositoryPair, options: PlanOptions & { remove: boolean }) {
-  const { prefix, current, saved, repository } = pair;
-  const { captured, undo, paths, all, remove } = options;
-  const sides = await comparePaths(pair);
-  const isClean = JSON.stringify(current.operation) === JSON.stringify(saved.operation) ||
-      Object.keys(current.operation).length === 0
-    ? sides.entries().every(([path, { from, to }]) =>
-      !from.change || !isWork(from.change) || isLedger(prefix + path) ||
-      (isSameFile(from, to.file) && (!from.change.staged || sameIndex(from, to)))
-    )
-    : false;
-  const action: RepositoryPlan["action"] = remove
-    ? "remove"
-    : !saved.git || (!repository && paths)
-    ? "files only"
-    : repository
-    ? "update"
-    : "create";
-  const stay = { head: current.head, branch: current.branch, branches: [] };
-  const move = options.move ?? (paths || !saved.git ? stay : await chooseMove(pair, {
-    isClean: isClean || action === "create",
-    undone: undo?.moves[prefix],
-    spareBranch: `restored-${options.id}`,
-  }));
-  const isAtSaved = remove || move.head === saved.head;
-  const touched = new Set(undo?.touched);
-  const isUnasked = outsideAll(paths ?? [""]);
-  const unheld = new Set(captured.snapshot.skipped.map(({ path }) => path));
-  const offDisk = await pathsOffDisk(pair, sides.size);
-
-  const plan: RepositoryPlan = {
-    ...pair,
-    action,
-    move,
-    exact: isAtSaved && !paths,
-    index: new Map(),
-    sparse: new Set(),
-  };
-  const candidates: Candidate[] = [];
-  for (const [relative, { from, to }] of sides) {
-    const path = prefix + relative;
-    const wasChanged = to.change !== undefined || touched.has(path);
-    const isWanted = wasChanged || (pair.hasBase && (isAtSaved || all || paths));
-    if (isUnasked(path) || !isWanted) continue;
-    const staysOffDisk = offDisk.has(relative) && !to.change && to.file;
-    const now = offDisk.has(relative) && !from.change ? { ...from, file: undefined } : from;
-    if (!staysOffDisk) candidates.push({ path, pair, from: now, to });
-    // On another commit the saved index would stage a revert of everything since.
-    const isStaged = isAtSaved || (to.change?.staged && !to.index[0]?.stage);
-    const differs = !sameIndex(from, to) ||
-      (to.change?.flag && to.change.flag !== from.change?.flag);
-    const isHeld = !unheld.has(path) || from.change?.staged || from.change?.file !== undefined;
-    if (!isStaged || !differs || !isHeld || (action !== "update" && action !== "create")) continue;
-    plan.index.set(relative, to);
-    if (staysOffDisk) plan.sparse.add(relative);
-  }
-  return { plan, candidates };
-}
-
-/** The index's paths that git has been told not to expect on disk. */
-async function pathsOffDisk(
-  { repository }: RepositoryPair,
-  changed: number,
-): Promise<Set<GitPath>> {
-  const paths = new Set<GitPath>();
-  if (!repository || changed === 0) return paths;
-  for await (const batch of repository.git.recordBatches(["ls-files", "-t", "-z"])) {
-    for (const [, path] of `\0${batch}`.matchAll(/\0S ([^\0]+)/g)) paths.add(path!);
-  }
-  return paths;
 }
 
 /** The repositories that the restore being undone made, if nobody has committed in them since. */

@@ -1,14 +1,15 @@
 import { Buffer } from "node:buffer";
 import type { Undo } from "../checkpoint/manifest.ts";
 import { type GitPath, nativePath, outside } from "../git/git_path.ts";
-import { readBlob, sameEntry, SYMLINK } from "../git/objects.ts";
+import { readBlob, SYMLINK } from "../git/objects.ts";
 import type { Capture } from "../snapshot/capture.ts";
 import { allChanges, type FileEntry, type Skip, type Snapshot } from "../snapshot/snapshot.ts";
 import type { Workbench } from "../snapshot/workbench.ts";
 import { ifExists } from "../system/files.ts";
+import { isSameFile, type PathState, stateOf } from "./compare_paths.ts";
 import { findIgnoredAfter, findObstructed } from "./guard_files.ts";
 import { isLedger, missingEvents } from "./ledger_merge.ts";
-import type { PathState, RepositoryPair } from "./repository_pair.ts";
+import type { RepositoryPair } from "./repository_pair.ts";
 
 /** A file to write, or without `to` to delete. Its path is from the top of the worktree. */
 export interface FileStep {
@@ -44,44 +45,30 @@ interface Options {
   bench: Workbench;
 }
 
+const IGNORED_THEN = "git ignored it when the checkpoint was saved";
+
 /** Decides which files to write and delete, and which to leave although they differ. */
 export async function planFiles(candidates: Candidate[], options: Options): Promise<FilePlan> {
-  const { captured: { root, snapshot }, target, undo, bench } = options;
+  const { captured: { root, snapshot }, undo, bench } = options;
   const plan: FilePlan = { steps: new Map(), appends: new Map(), blocked: [], spared: [] };
-  const unheld = new Map(snapshot.skipped.map(({ path, reason }) => [path, reason]));
-  const wasLookedAt = outside(target.skipped.map(({ path }) => path));
-  const wasSkipped = new Set(target.skipped.map(({ path }) => path));
-  const [touched, created] = [new Set(undo?.touched), new Set(undo?.created)];
+  const objectionTo = objections(options);
+  const created = new Set(undo?.created);
   const mayBeIgnored: FileStep[] = [];
 
-  for (const { path, pair, from, to } of mergeByPath(candidates, snapshot)) {
+  for (const candidate of mergeByPath(candidates, snapshot)) {
+    const { path, pair, from, to } = candidate;
     const step = { path, pair, from: from.file, to: created.has(path) ? undefined : to.file };
     if (isSameFile(from, step.to)) continue;
-    const isUnedited = from.change?.file === undefined || (from.change.pinned && from.head);
-    const isStray = !step.to && !to.head && !created.has(path);
     if (step.from && step.from.mode !== SYMLINK && isLedger(path) && nativePath(path)) {
       await planAppend(step, { root, plan });
-    } else if (
-      wasSkipped.has(path) && to.change?.file === undefined &&
-      (!isUnedited || !step.to || unheld.has(path))
-    ) {
-      plan.spared.push({ path, reason: "the checkpoint skipped it" });
-    } else if (unheld.has(path) && from.change?.file === undefined) {
-      plan.blocked.push({
-        path,
-        reason: `its present content cannot be saved first (${unheld.get(path)})`,
-      });
-    } else if (from.change?.pinned && from.index.length === 0 && !touched.has(path)) {
-      (step.to ? plan.blocked : plan.spared).push({
-        path,
-        reason: "git ignores the file that is there",
-      });
-    } else if (isStray && !from.head && !wasLookedAt(path)) {
-      plan.spared.push({ path, reason: "the checkpoint skipped its folder" });
-    } else {
-      plan.steps.set(path, step);
-      if (isStray && !from.head) mayBeIgnored.push(step);
+      continue;
     }
+    // In neither commit, and absent from the checkpoint, which may never have seen it.
+    const isStray = !to.file && !to.head && !from.head && !created.has(path);
+    const objection = objectionTo(candidate, { isStray });
+    if (objection) plan[objection.list].push({ path, reason: objection.reason });
+    else plan.steps.set(path, step);
+    if (isStray && !objection) mayBeIgnored.push(step);
   }
 
   const place = { root, bench };
@@ -89,7 +76,7 @@ export async function planFiles(candidates: Candidate[], options: Options): Prom
     const paths = steps.map(({ path }) => path);
     for (const path of await findIgnoredAfter(paths, { ...place, pair, steps: plan.steps })) {
       plan.steps.delete(path);
-      plan.spared.push({ path, reason: "git ignored it when the checkpoint was saved" });
+      plan.spared.push({ path, reason: IGNORED_THEN });
     }
   }
   for (const path of await findObstructed(plan.steps, place)) {
@@ -99,14 +86,32 @@ export async function planFiles(candidates: Candidate[], options: Options): Prom
   return plan;
 }
 
-/** Whether writing `to` would change nothing on disk. */
-export function isSameFile({ file, change, head }: PathState, to: FileEntry | undefined): boolean {
-  if (to?.filtered && change?.file && !change.staged && sameEntry(head, to)) {
-    // Bytes equal to the blob that git still calls edited lack the checkout's line ends.
-    return change.pinned === true;
-  }
-  const [was, wanted] = [file?.permissions, to?.permissions];
-  return sameEntry(file, to) && (was === undefined || wanted === undefined || was === wanted);
+/** A look-up of why a file that differs must stay as it is, as far as the two snapshots tell. */
+function objections({ captured, target, undo }: Options) {
+  const skippedNow = new Map(captured.snapshot.skipped.map(({ path, reason }) => [path, reason]));
+  const skippedThen = new Set(target.skipped.map(({ path }) => path));
+  const wasLookedAt = outside(skippedThen);
+  const touched = new Set(undo?.touched);
+  const spared = (reason: string) => ({ list: "spared" as const, reason });
+  const blocked = (reason: string) => ({ list: "blocked" as const, reason });
+
+  return ({ path, from, to }: Candidate, { isStray }: { isStray: boolean }) => {
+    const isUnheld = skippedNow.has(path) && from.change?.file === undefined;
+    const isEdited = isUnheld ||
+      (from.change?.file !== undefined && !(from.change.pinned && from.head));
+    const isUnsaved = to.change?.file === undefined;
+    if (isUnsaved && skippedThen.has(path) && (isEdited || !to.file)) {
+      return spared("the checkpoint skipped it");
+    }
+    if (isUnsaved && to.change && !to.file) return spared(IGNORED_THEN);
+    if (isUnheld) {
+      return blocked(`its present content cannot be saved first (${skippedNow.get(path)})`);
+    }
+    if (from.change?.pinned && from.index.length === 0 && !touched.has(path)) {
+      return (to.file ? blocked : spared)("git ignores the file that is there");
+    }
+    if (isStray && !wasLookedAt(path)) return spared("the checkpoint skipped its folder");
+  };
 }
 
 /** A path can have moved between a repository and one nested in it since the save. */
@@ -116,16 +121,8 @@ function mergeByPath(candidates: Candidate[], current: Snapshot): Iterable<Candi
   for (const candidate of candidates) {
     const { path, from, to } = candidate;
     const other = merged.get(path);
-    const change = onDisk.get(path);
-    const elsewhere = other?.from.file ? other.from : change &&
-      {
-        change,
-        head: change.base,
-        index: change.staged ?? (change.base ? [change.base] : []),
-        file: change.file!,
-      };
-    const owner = other && !to.file ? other : candidate;
-    merged.set(path, { ...owner, from: from.file ? from : elsewhere || from });
+    const present = [from, other?.from, stateOf(onDisk.get(path))].find((side) => side?.file);
+    merged.set(path, { ...other && !to.file ? other : candidate, from: present ?? from });
   }
   return merged.values();
 }

@@ -1,23 +1,10 @@
 import { resolve } from "node:path";
 import type { Git } from "../git/git.ts";
 import { asLines, displayPath, type GitPath } from "../git/git_path.ts";
-import type { IndexEntry } from "../git/index_file.ts";
-import {
-  asFile,
-  describeObjects,
-  EMPTY_TREE,
-  type Entry,
-  rawDiff,
-  readObjects,
-} from "../git/objects.ts";
+import { describeObjects, readObjects } from "../git/objects.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import type { Capture } from "../snapshot/capture.ts";
-import {
-  type Change,
-  emptyRepository,
-  type FileEntry,
-  type RepositorySnapshot,
-} from "../snapshot/snapshot.ts";
+import { emptyRepository, type RepositorySnapshot } from "../snapshot/snapshot.ts";
 import type { Workbench } from "../snapshot/workbench.ts";
 import { exists, readText } from "../system/files.ts";
 
@@ -35,14 +22,6 @@ export interface RepositoryPair {
   shallow: string[];
   /** Whether the saved commits have all that they build on. */
   hasBase: boolean;
-}
-
-/** One side of one path. */
-export interface PathState {
-  change: Change | undefined;
-  head: Entry | undefined;
-  index: IndexEntry[];
-  file: FileEntry | undefined;
 }
 
 /** Where objects may come from besides the store and the repository itself. */
@@ -88,58 +67,6 @@ export async function pairUp(
     shallow,
     hasBase: (await describeObjects(plain, needed)).size === needed.size,
   };
-}
-
-/** Both sides of every path that can differ, relative to the repository. */
-export async function comparePaths(
-  { current, saved, reader, hasBase }: Pick<
-    RepositoryPair,
-    "current" | "saved" | "reader" | "hasBase"
-  >,
-): Promise<Map<GitPath, { from: PathState; to: PathState }>> {
-  const trees = [current, saved].map(({ head }) => head ?? EMPTY_TREE[saved.format]);
-  const isComparable = hasBase && current.head !== saved.head;
-  const committed = byPath(
-    isComparable ? await rawDiff(reader, ["diff-tree", "-r", ...trees]) : [],
-  );
-  const [before, after] = [byPath(current.changes), byPath(saved.changes)];
-  const paths = new Set([...committed.keys(), ...before.keys(), ...after.keys()]);
-  return new Map(
-    paths.values().map((path) => {
-      const side = (name: "from" | "to", change?: Change, other?: Change): PathState => {
-        const head = change
-          ? change.base
-          : committed.has(path)
-          ? committed.get(path)![name]
-          : hasBase
-          ? other?.base
-          : undefined;
-        const index = change?.staged ?? (head ? [head] : []);
-        const checkedOut = asFile(index[0]) &&
-          { mode: index[0]!.mode, oid: index[0]!.oid, filtered: true };
-        return {
-          change,
-          head,
-          index,
-          file: change?.file === undefined ? checkedOut : change.file ?? undefined,
-        };
-      };
-      const [from, to] = [before.get(path), after.get(path)];
-      return [path, { from: side("from", from, to), to: side("to", to, from) }];
-    }),
-  );
-}
-
-/** Whether two sides have the same entries in the index. */
-export function sameIndex(a: PathState, b: PathState): boolean {
-  const key = ({ index, change }: PathState) =>
-    index.map(({ mode, oid, stage }) => `${mode} ${oid} ${stage ?? 0}`).join() +
-    (change?.flag === "intent-to-add");
-  return key(a) === key(b);
-}
-
-function byPath<T extends { path: GitPath }>(items: T[]): Map<GitPath, T> {
-  return new Map(items.map((item) => [item.path, item]));
 }
 
 /** Git folders on this machine that may hold the commits that the saved ones build on. */

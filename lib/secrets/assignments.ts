@@ -15,7 +15,8 @@ const REFERENCE = /^[$%<[{(*]|^[~^]\d+\.|\$[{(]|\{\{|%[s(]|#\{|^(?:\.{0,2}|~)\/|
 /** These tokens name a page of results or a request, and open nothing. */
 const NOT_A_CREDENTIAL =
   /(next|page|pagination|continuation|request|client|idempotency)[_-]?token$/i;
-const STAND_IN = /example|sample|dummy|fake|placeholder|change.?(me|it)|your|redacted|xxxx|\*\*\*/i;
+const STAND_IN =
+  /example|sample|dummy|fake|placeholder|change.?(me|it)|your|redacted|xxxx|\*\*\*|^(pass(word)?|secret|test|foo|bar)[\d!]*$/i;
 const KEYWORD =
   /^(string|str|number|int|bool|boolean|any|unknown|null|nil|none|undefined|true|false|await|new|required|optional)$/i;
 /** A word of a name or a label, with at most a small number after it. */
@@ -68,36 +69,30 @@ export function findAssignments(text: string, kind: TextKind): Secret[] {
 
 function isSecretInProse({ isPassword, sign, value, quoted, before }: Assignment): boolean {
   if (value.length < 4) return false;
-  const isPlainWord = /^[A-Za-z_-]+$/.test(value);
-  if (sign === " is ") return isPassword ? quoted || !isPlainWord : looksRandom(value, 12);
+  const isLiteral = quoted || !/^[A-Za-z_-]+$/.test(value);
+  if (sign === " is ") return isPassword ? isLiteral : looksRandom(value, 12);
   // `password: newPassword` and `token=token` pass a variable on.
-  if (!quoted && isPlainWord && NAME.test(value.toLowerCase()) && !isEnvStyle(before, sign)) {
-    return sign === "=" && isPassword && !/pass/i.test(value);
-  }
-  if (isPassword) return quoted || !isPlainWord || !sign.includes(" =");
-  if (sign === "=" || /key|secret/i.test(before.slice(-6))) {
-    return quoted || sign === "=" || !isPlainWord;
-  }
-  return looksRandom(value, 8);
+  if (!isLiteral && NAME.test(value.toLowerCase()) && !isEnvStyle(before, sign)) return false;
+  if (sign === "=") return true;
+  if (isPassword) return isLiteral || !sign.includes(" =");
+  // `token` is also a word of parsers and of billing.
+  return /token$/i.test(before) ? looksRandom(value, 8) : isLiteral;
 }
 
 function isSecretInCode({ isPassword, sign, value, quoted, before, after }: Assignment): boolean {
-  if (NOT_A_CREDENTIAL.test(before)) return false;
-  if (sign === " is " || STAND_IN.test(value) || /[^!-~]/.test(value)) return false;
-  // `ok ? "token" : "other"` assigns nothing.
-  if (/\? *["'][\w-]*$/.test(before)) return false;
-  const isSetting = /^\s*(?:export |ENV |- )?[\w.:/-]+$/.test(before) && /^\s*(#.*)?$/.test(after);
-  if ((!quoted && !isSetting) || /^(pass(word)?|secret|test|foo|bar)[\d!]*$/i.test(value)) {
-    return false;
+  if (sign === " is " || NOT_A_CREDENTIAL.test(before) || STAND_IN.test(value)) return false;
+  // Spaces or accents make it a label or a translation, and `ok ? "token" : "other"` assigns nothing.
+  if (/[^!-~]/.test(value) || /\? *["'][\w-]*$/.test(before)) return false;
+  if (!quoted) {
+    const isWholeLine = /^\s*(?:export |ENV |- )?[\w.:/-]+$/.test(before) &&
+      /^\s*(#.*)?$/.test(after);
+    if (!isWholeLine) return false;
+    if (isEnvStyle(before, sign)) return value.length >= (isPassword ? 6 : 12);
   }
-  if (!quoted && isEnvStyle(before, sign)) return value.length >= (isPassword ? 6 : 12);
   if (!isPassword) return looksRandom(value, 16);
-  if (value.length < 6) return false;
-  // Unquoted letters may be a variable; quoted ones a label, a translation or an error code.
-  if (/^[A-Za-z_.:/@-]+$/.test(value)) {
-    return quoted && value.length >= 12 && !/pass|pw/i.test(value) && /^[a-z-]+$/.test(value);
-  }
-  return /[A-Za-z]/.test(value) && !/[()[\]{}<>\\|,]/.test(value) || looksRandom(value, 12);
+  // Without a digit or a symbol it is a variable, a selector or an error code, unless it is a phrase.
+  if (/^[A-Za-z_.:/@-]+$/.test(value)) return quoted && /^(?!.*(pass|pw))[a-z-]{12,}$/.test(value);
+  return value.length >= 6 && /[A-Za-z]/.test(value) && !/[()[\]{}<>\\|,]/.test(value);
 }
 
 /** `DB_PASSWORD=…`, as in a shell or an env file. */

@@ -53,11 +53,17 @@ export async function findChanges(repository: Repository, search: Search): Promi
 
   const findings = fromUntracked(status);
   const { changes, toRead } = findings;
+  const removed: GitPath[] = [];
   for (const { path, from, to } of staged) {
     changes.set(path, { path, base: from, staged: status.conflicts.get(path) ?? (to ? [to] : []) });
     if (status.conflicts.has(path)) toRead.set(path, "deleted");
     else if (asFile(to)) toRead.set(path, "unchanged");
-    else if (!toRead.has(path) && asFile(from)) changes.get(path)!.file = null;
+    else if (!toRead.has(path) && asFile(from)) removed.push(path);
+  }
+  // What is out of the index, on disk and not untracked is ignored: neither saved nor deleted.
+  const ignored = await inspectFiles(removed, { root, bench });
+  for (const path of removed) {
+    if (ignored.get(path)?.kind !== "file") changes.get(path)!.file = null;
   }
   for (const [path, { letter, index: entry }] of status.edited) {
     const change = changes.getOrInsert(path, { path, base: entry });

@@ -24,7 +24,7 @@ const Change = z.object({
   base: z.optional(z.object(entry)),
   /** The index's entries where they differ from HEAD: none for a removal, several in a conflict. */
   staged: z.optional(z.array(StagedEntry)),
-  /** What is on disk: `null` for nothing, absent for whatever the index checks out. */
+  /** What is on disk: `null` for nothing, absent for what the index checks out, or an ignored file. */
   file: z.optional(z.nullable(FileEntry)),
   flag: z.optional(z.enum(["intent-to-add", "assume-unchanged", "skip-worktree"])),
   /** Git sees no change here; the file is held because it was about to be overwritten. */

@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure } from "./failure.ts";
 import { ifExists, listNames, remove } from "./files.ts";
@@ -25,7 +24,7 @@ export async function writeAtomic(
   const suffix = crypto.randomUUID().slice(0, 8);
   const temporary = join(dirname(target), `.${basename(target)}.specweave-${suffix}.tmp`);
   try {
-    await writeDurable(temporary, [Buffer.from(content)], { mode: existing ?? options.mode });
+    await writeDurable(temporary, content, { mode: existing ?? options.mode });
     if (existing) Deno.chmodSync(temporary, existing & 0o7777);
     if (options.provided?.() === false) return false;
     Deno.renameSync(temporary, target);
@@ -38,11 +37,13 @@ export async function writeAtomic(
 /** Writes a new file and returns once it is on disk. */
 export async function writeDurable(
   path: string,
-  chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+  content: string | Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
   options: { mode?: number } = {},
 ): Promise<void> {
   using file = Deno.openSync(path, { write: true, createNew: true, mode: options.mode ?? 0o600 });
-  for await (const chunk of chunks) {
+  for await (
+    const chunk of typeof content === "string" ? [new TextEncoder().encode(content)] : content
+  ) {
     for (let done = 0; done < chunk.length;) done += file.writeSync(chunk.subarray(done));
   }
   await file.syncData();

@@ -151,6 +151,20 @@ test("ignored files are never deleted or overwritten", async (machine) => {
   assert.equal(await machine.sh("cat secret log out/x.o .gitignore"), "s\nnew\no\nsecret");
 });
 
+test("a file that had been untracked and ignored is neither saved nor deleted", async (machine) => {
+  const id = await saved(
+    machine,
+    "echo private > a.txt; git rm -q --cached a.txt; echo a.txt > .gitignore",
+  );
+  await machine.sh("git reset -q");
+  await machine.restore(id);
+  assert.equal(
+    await machine.sh("git status --porcelain; cat a.txt"),
+    "D  a.txt\n?? .gitignore\nprivate",
+  );
+  assert.doesNotMatch(machine.read(machine.receipt("manual").diffPath), /private/);
+});
+
 test("skipped files are never deleted or overwritten", async (machine) => {
   machine.limit({ fileSize: "1k" });
   const id = await saved(machine, "seq 1000 > was-big; seq 1000 > b.txt; echo small > now-big");

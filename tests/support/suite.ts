@@ -18,6 +18,9 @@ export async function installerEnvironment() {
 export async function withProgram(work) {
   const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "specweave-suite-" }));
   try {
+    // Fills Deno's cache, bundler included, while the machine's own registry settings still apply.
+    await $`${Deno.execPath()} install --quiet && ${Deno.execPath()} bundle --quiet lib/system/time.ts`
+      .cwd(SOURCE).quiet("stdout");
     const env = { ...await installerEnvironment(), HOME: home, USERPROFILE: home };
     let program = Deno.env.get("SPECWEAVE_PROGRAM");
     if (!program) {

@@ -1,0 +1,83 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ["v*"]
+  pull_request:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  linux:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      # As root, the tests can make a network namespace and mount a small disk.
+      - run: sudo env "PATH=$PATH" bash .ci/run
+
+  bundle:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: npx -y deno@2.9.6 task test
+
+  compile:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: npx -y deno@2.9.6 task compile
+      - run: npx -y deno@2.9.6 task archive
+      - uses: actions/upload-artifact@v4
+        with:
+          name: dist
+          path: dist
+
+  binary:
+    needs: compile
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { os: ubuntu-latest, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          - { os: macos-latest, target: aarch64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc.exe }
+          - { os: windows-11-arm, target: aarch64-pc-windows-msvc.exe }
+    runs-on: ${{ matrix.os }}
+    env:
+      SPECWEAVE_PROGRAM: ${{ github.workspace }}/dist/specweave-${{ matrix.target }}
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: dist
+          path: dist
+      - run: chmod +x "$SPECWEAVE_PROGRAM"
+      - run: npx -y deno@2.9.6 task test
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: [linux, bundle, binary]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: dist
+          path: dist
+      - run: gh release create "$GITHUB_REF_NAME" dist/* --notes-file CHANGELOG.md
+        env:
+          GH_TOKEN: ${{ github.token }}
