@@ -21,7 +21,7 @@ export type HeadMove = z.infer<typeof HeadMove>;
 
 /** What the restore that followed a safety save set out to do, so that it can be reversed. */
 export const Undo = z.object({
-  /** Every file that it wrote or deleted. */
+  /** Every file that it wrote, deleted or took out of the index. */
   touched: z.array(z.string()),
   /** Those that did not exist before. */
   created: z.array(z.string()),

@@ -3,7 +3,7 @@ import type { Undo } from "../checkpoint/manifest.ts";
 import type { Receipt } from "../checkpoint/receipt.ts";
 import { recordCheckpoint } from "../checkpoint/record.ts";
 import { displayPath, type GitPath } from "../git/git_path.ts";
-import { type Capture, capture } from "../snapshot/capture.ts";
+import { type Capture, capture, type CaptureOptions } from "../snapshot/capture.ts";
 import { readLimits } from "../snapshot/limits.ts";
 import { allChanges, type Snapshot } from "../snapshot/snapshot.ts";
 import type { Workbench } from "../snapshot/workbench.ts";
@@ -16,19 +16,24 @@ import type { Plan } from "./plan.ts";
 /** Reads the worktree to compare it with `target`: its paths are read even where git sees no edit. */
 export function captureFor(
   target: Snapshot,
-  options: { root: string; bench: Workbench; more?: Iterable<GitPath>; toKeep?: boolean },
+  options: { root: string; bench: Workbench; more?: GitPath[] | undefined },
 ): Promise<Capture> {
-  const { root, bench, more = [], toKeep = false } = options;
-  const pin = [...allChanges(target).map(([path]) => path), ...more];
-  return capture(root, {
-    bench,
+  const pin = [...allChanges(target).map(([path]) => path), ...options.more ?? []];
+  return capture(options.root, {
+    ...likeTarget(target, pin),
+    bench: options.bench,
+    withoutHistory: true,
+  });
+}
+
+function likeTarget({ partial }: Snapshot, pin: GitPath[]): Omit<CaptureOptions, "bench"> {
+  return {
     limits: readLimits().limits,
     pin,
     edited: () => pin,
-    automatic: target.partial,
+    automatic: partial,
     runFilters: true,
-    withoutHistory: !toKeep,
-  });
+  };
 }
 
 /** Saves the checkpoint that undoes a plan, and refuses if it could not. */
@@ -47,7 +52,12 @@ export async function saveBefore(
       },
     );
   }
-  const captured = await captureFor(target, { root, bench, more: steps.keys(), toKeep: true });
+  // A file that leaves the index may be ignored afterwards, and the undo must still know it.
+  const untracked = repositories.flatMap(({ prefix, index }) =>
+    [...index].filter(([, to]) => to.index.length === 0).map(([path]) => prefix + path)
+  );
+  const touched = [...new Set([...steps.keys(), ...untracked])];
+  const captured = await capture(root, { ...likeTarget(target, touched), bench });
   const held = new Set(
     allChanges(captured.snapshot).filter(([, { file }]) => file).map(([path]) => path),
   );
@@ -67,7 +77,7 @@ export async function saveBefore(
     });
   }
   const undo: Undo = {
-    touched: [...steps.keys()],
+    touched,
     created: steps.values().filter(({ path, from }) => !from && !held.has(path)).map(({ path }) =>
       path
     ).toArray(),

@@ -2,13 +2,12 @@
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { foldersOf, type GitPath, nativePath, nulTerminated } from "../git/git_path.ts";
-import { setEntries } from "../git/index_file.ts";
-import { EMPTY_BLOB, readBlob } from "../git/objects.ts";
+import { readBlob } from "../git/objects.ts";
 import { isEnabled } from "../git/repository.ts";
 import { folderRules } from "../snapshot/find_changes.ts";
-import { inspectFiles } from "../snapshot/inspect_files.ts";
+import { type Found, inspectFiles } from "../snapshot/inspect_files.ts";
 import type { Workbench } from "../snapshot/workbench.ts";
-import { ifExists, makePrivateFolder } from "../system/files.ts";
+import { exists, ifExists, makePrivateFolder } from "../system/files.ts";
 import type { FileStep } from "./plan_files.ts";
 import type { RepositoryPair } from "./repository_pair.ts";
 
@@ -21,31 +20,42 @@ interface Place {
 export async function findObstructed(
   steps: Map<GitPath, FileStep>,
   place: Place,
-): Promise<Set<GitPath>> {
+): Promise<GitPath[]> {
   const created = steps.values().filter(({ from, to }) => to && !from).toArray();
-  if (created.length === 0) return new Set();
   const paths = created.map(({ path }) => path);
-  const deleted = new Set(steps.values().filter(({ to }) => !to).map(({ path }) => path));
-  const git = place.bench.inFolder("sha1", place.root);
-  await setEntries(git, paths.map((path) => [path, { mode: "100644", oid: EMPTY_BLOB.sha1 }]));
-  const [found, killed] = await Promise.all([
-    inspectFiles(paths, place),
-    git.records(["ls-files", "-z", "--killed"]),
-  ]);
   // Where case is ignored, `readme` is found although it is `README` that is there.
   const ignoresCase = created.some(({ pair: { repository } }) =>
     repository && isEnabled(repository, "core.ignorecase")
   );
-  const renamed = new Set(ignoresCase ? deleted.values().map((path) => path.toLowerCase()) : []);
-  const inTheWay = killed.filter((path) => !deleted.has(path));
-  const filledFolders = new Set(inTheWay.flatMap(foldersOf));
-  const filesOnTheWay = new Set(inTheWay.map((path) => `${path}/`));
-  return new Set(
-    paths.filter((path) =>
-      (found.has(path) && found.get(path)!.kind !== "folder" && !renamed.has(path.toLowerCase())) ||
-      filledFolders.has(`${path}/`) || foldersOf(path).some((folder) => filesOnTheWay.has(folder))
-    ),
-  );
+  const key = (path: GitPath) => ignoresCase ? path.toLowerCase() : path;
+  const deleted = new Set(steps.values().filter(({ to }) => !to).map(({ path }) => key(path)));
+  const wayTo = (
+    path: GitPath,
+  ) => [...foldersOf(path).slice(1).map((folder) => folder.slice(0, -1)), path];
+  const found = await inspectFiles(new Set(paths.flatMap(wayTo)), place);
+  const isInTheWay = (path: GitPath) =>
+    (found.get(path)?.kind ?? "folder") !== "folder" && !deleted.has(key(path));
+
+  const filled = new Set<GitPath>();
+  for (const folder of new Set(paths.flatMap((path) => folderToList(path, found) ?? []))) {
+    for (const file of await everythingIn(folder, place)) {
+      if (!deleted.has(key(file))) { for (const holder of foldersOf(file)) filled.add(holder); }
+    }
+  }
+  return paths.filter((path) => filled.has(`${path}/`) || wayTo(path).some(isInTheWay));
+}
+
+/** Where to look for files below a path. One that Deno cannot name is looked at from above. */
+function folderToList(path: GitPath, found: Map<GitPath, Found>): GitPath | undefined {
+  const folder = foldersOf(`${path}/`).findLast((folder) => nativePath(folder) !== undefined)!;
+  if (folder === "" || found.get(folder.slice(0, -1))?.kind === "folder") return folder;
+}
+
+/** Every file below a folder, ignored or not. Git's own `--killed` overlooks those in subfolders. */
+async function everythingIn(folder: GitPath, { root, bench }: Place): Promise<GitPath[]> {
+  const path = `${root}/${nativePath(folder)}`;
+  const files = await bench.inFolder("sha1", path).records(["ls-files", "--others", "-z"]);
+  return [...files, ...exists(`${path}.git`) ? [".git"] : []].map((file) => folder + file);
 }
 
 /**

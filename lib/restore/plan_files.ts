@@ -63,8 +63,9 @@ export async function planFiles(candidates: Candidate[], options: Options): Prom
       await planAppend(step, { root, plan });
       continue;
     }
-    // In neither commit, and absent from the checkpoint, which may never have seen it.
-    const isStray = !to.file && !to.head && !from.head && !created.has(path);
+    // The checkpoint lacks it, but may never have seen it: no commit or restore accounts for it.
+    const isAccountedFor = undo ? created.has(path) : from.head && !from.change;
+    const isStray = !to.file && !to.head && !isAccountedFor;
     const objection = objectionTo(candidate, { isStray });
     if (objection) plan[objection.list].push({ path, reason: objection.reason });
     else plan.steps.set(path, step);

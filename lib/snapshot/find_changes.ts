@@ -75,8 +75,15 @@ export async function findChanges(repository: Repository, search: Search): Promi
   for (const [path, { pinned }] of named) {
     if (toRead.has(path)) continue;
     const base = index.entries.get(path);
-    if (changes.has(path) || (base && !pinned)) continue;
-    changes.set(path, { path, base, pinned: pinned || undefined, flag: index.hidden.get(path) });
+    const known = changes.get(path);
+    if (known ? !pinned || ignored.get(path)?.kind !== "file" : base && !pinned) continue;
+    changes.set(path, {
+      path,
+      base,
+      flag: index.hidden.get(path),
+      ...known,
+      pinned: pinned || undefined,
+    });
     toRead.set(path, "unchanged");
   }
   return findings;

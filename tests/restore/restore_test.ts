@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { walkFiles } from "../../lib/system/files.ts";
-import { test, until, WINDOWS } from "../support/machine.ts";
+import { LINUX, test, WINDOWS } from "../support/machine.ts";
 
 async function saved(machine, script) {
   await machine.repository();
@@ -149,6 +149,23 @@ test("ignored files are never deleted or overwritten", async (machine) => {
   );
   assert.match(stdout, /keep {3}secret: git ignored it when the checkpoint was saved/);
   assert.equal(await machine.sh("cat secret log out/x.o .gitignore"), "s\nnew\no\nsecret");
+  const ignoredBlob = await machine.sh("git hash-object log");
+  assert.equal(
+    machine.exists(
+      `~/.specweave/store/blobs/sha1/${ignoredBlob.slice(0, 2)}/${ignoredBlob.slice(2)}`,
+    ),
+    false,
+  );
+});
+
+test("the undo keeps an ignored file that a restored commit had made a tracked one", async (machine) => {
+  const id = await saved(machine, "echo same > log; git add log; git commit -qm log");
+  await machine.sh("git reset -q HEAD~; echo log > .git/info/exclude");
+  const before = await machine.checkout();
+  await machine.sh(
+    /^To undo: (.*)/m.exec((await machine.run(`checkpoint restore ${id} --yes`)).stdout)[1],
+  );
+  assert.deepEqual(await machine.checkout(), before);
 });
 
 test("a file that had been untracked and ignored is neither saved nor deleted", async (machine) => {
@@ -164,6 +181,35 @@ test("a file that had been untracked and ignored is neither saved nor deleted", 
   );
   assert.doesNotMatch(machine.read(machine.receipt("manual").diffPath), /private/);
 });
+
+const IN_THE_WAY = {
+  "deep in a folder": ["echo saved > out", "rm out; mkdir -p out/a/b; echo mine > out/a/b/x.o"],
+  "in a folder of a nested repository": [
+    "git init -q sub; echo '*.o' > sub/.gitignore; echo saved > sub/out",
+    "rm sub/out; mkdir -p sub/out/a; echo mine > sub/out/a/x.o",
+  ],
+  "where a folder goes": [
+    "mkdir -p x.d/y; echo saved > x.d/y/f",
+    "rm -r x.d; echo mine > x.d; echo x.d >> .git/info/exclude",
+  ],
+  "that is a repository": ["echo saved > out", "rm out; git init -q out"],
+  ...LINUX &&
+    {
+      "under a name that is not UTF-8": [
+        "echo saved > $'o\\xff'",
+        "rm $'o\\xff'; mkdir -p $'o\\xff/a'; echo mine > $'o\\xff/a/x.o'",
+      ],
+    },
+};
+for (const [name, [work, later]] of Object.entries(IN_THE_WAY)) {
+  test(`something unsaved ${name} is not replaced by a saved file`, async (machine) => {
+    const id = await saved(machine, `echo '*.o' > .git/info/exclude; ${work}`);
+    await machine.sh(later);
+    const before = await machine.files();
+    await machine.refuses(`checkpoint restore ${id} --yes`, /Cannot restore 1 path/);
+    assert.deepEqual(await machine.files(), before);
+  });
+}
 
 test("skipped files are never deleted or overwritten", async (machine) => {
   machine.limit({ fileSize: "1k" });
@@ -257,7 +303,7 @@ test("another session's recent save is a warning", async (machine) => {
   const id = await saved(machine, "echo mine >> a.txt");
   machine.enable();
   await machine.turn();
-  await until(() => machine.receipt());
+
   assert.match(
     (await machine.run(`checkpoint restore ${id} --yes`)).stderr,
     /warning: another claude session saved here/,

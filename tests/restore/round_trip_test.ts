@@ -77,12 +77,35 @@ property(
   },
 );
 
-property("on the saved commit, any edits give way to the saved ones", {
-  runs: 15,
-  of: fc.tuple(history, edits),
-}, async (machine, [scripts, later]) => {
-  const { saved, id } = await saveWork(machine, scripts);
-  await machine.sh(later);
-  await machine.restore(id);
-  assert.deepEqual(await machine.checkout(), saved);
-});
+const ignoring = fc.subarray(["src", "lib", "*.txt", "*.c", "d?"], { minLength: 1 })
+  .map((rules) => `printf '%s\\n' ${rules.map((rule) => `'${rule}'`).join(" ")} > .gitignore`);
+
+property(
+  "whatever is ignored, before the save or after it, keeps its bytes through a restore and its undo",
+  { runs: 20, of: fc.tuple(files, work, accident, edits, ignoring, fc.boolean()) },
+  async (machine, [base, first, later, last, rules, isEarly]) => {
+    const { id } = await saveWork(machine, [base, `${first}\n${isEarly ? rules : ""}`]);
+    await machine.sh(`${later}\n${rules}\n${last}`);
+    await machine.sh("git ls-files -z --others --ignored --exclude-standard > ../ignored");
+    const ignored = () => machine.sh("xargs -0 ls -lid -- ../ignored < ../ignored");
+    const before = { ignored: await ignored(), checkout: await machine.checkout() };
+    const { stdout } = await machine.run(`checkpoint restore ${id} --yes --all`);
+    assert.equal(await ignored(), before.ignored);
+    await machine.sh(/^To undo: (.*)/m.exec(stdout)[1]);
+    assert.deepEqual(await machine.checkout(), before.checkout);
+  },
+);
+
+property(
+  "on the saved commit, any edits give way to the saved ones",
+  {
+    runs: 15,
+    of: fc.tuple(history, edits),
+  },
+  async (machine, [scripts, later]) => {
+    const { saved, id } = await saveWork(machine, scripts);
+    await machine.sh(later);
+    await machine.restore(id);
+    assert.deepEqual(await machine.checkout(), saved);
+  },
+);

@@ -39,7 +39,7 @@ const REFUSALS = {
     /would overwrite new/,
   ],
   "has an ignored file where a commit's goes": [
-    "echo c > .git/info/exclude; mkdir c; echo mine > c/f",
+    "echo c > .git/info/exclude; mkdir -p c/d; echo mine > c/d/f",
     /would overwrite c/,
   ],
   "is in the middle of a merge": ["git rev-parse HEAD > .git/MERGE_HEAD", /a merge is in progress/],
