@@ -3,13 +3,16 @@ import { findWorktree } from "../git/find_worktree.ts";
 import { messageOf } from "../system/failure.ts";
 import { makePrivateFolder, readText } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
-import type { JsonObject } from "../system/json.ts";
+import { type JsonObject, parseJson } from "../system/json.ts";
 import { type HookEvent, parseHookEvent } from "../tools/hook_event.ts";
-import { identify } from "./identity.ts";
+import { identify, type Identity } from "./identity.ts";
 import { recordError } from "./last_error.ts";
 import { enqueue, needsWorker, startWorker } from "./queue.ts";
 import { intervalOf, readSetting } from "./setting.ts";
 import { isThrottled } from "./throttle.ts";
+
+/** An identity, and the folder in its worktree where the session works. */
+type Place = Identity & { directory: string };
 
 /** Queues the saves that a payload calls for, and starts a worker if none will take them. */
 export async function handleHook(
@@ -20,34 +23,32 @@ export async function handleHook(
   const setting = event && readSetting();
   const here = event && setting && findWorktree(event.directory);
   if (!here) return;
-  const { sessionId, trigger } = event;
+  const { trigger } = event;
   try {
-    const start = startingDirectory(event);
-    const folders = new Map([[here, event.directory]]);
-    const startingWorktree = start !== event.directory && findWorktree(start);
-    if (startingWorktree) folders.set(startingWorktree, start);
-    const due: string[] = [];
-    for (const [worktree, directory] of folders) {
-      const identity = await identify(worktree, sessionId);
-      if (trigger === "turn" && isThrottled(identity.hash, intervalOf(setting))) continue;
-      enqueue({ ...identity, trigger, directory, payload });
-      due.push(identity.hash);
-    }
-    if (due.some(needsWorker)) startWorker();
+    const due = (await placesOf(event, here))
+      .filter(({ hash }) => trigger !== "turn" || !isThrottled(hash, intervalOf(setting)));
+    for (const place of due) enqueue({ ...place, trigger, payload });
+    if (due.some(({ hash }) => needsWorker(hash))) startWorker();
   } catch (error) {
     recordError(here, `Cannot start a save: ${messageOf(error)}`);
   }
 }
 
-/** Where the session started. The payload's folder follows the agent's `cd`. */
-function startingDirectory({ sessionId, directory }: HookEvent): string {
-  const path = statePath("sessions", `${sessionId}.start`);
-  const known = readText(path);
-  if (known) return known;
-  // Claude Code can pick the hook up mid-session, but then it still says where it started.
-  const isClaude = Deno.env.get("CLAUDE_CODE_SESSION_ID") === sessionId;
-  const start = isClaude && Deno.env.get("CLAUDE_PROJECT_DIR") || directory;
-  makePrivateFolder(statePath("sessions"));
-  Deno.writeTextFileSync(path, start, { mode: 0o600 });
-  return start;
+/** Where the session is, and where it started: the payload's folder follows the agent's `cd`. */
+async function placesOf({ sessionId, directory }: HookEvent, here: string): Promise<Place[]> {
+  const path = statePath("sessions", `${sessionId}.json`);
+  // It holds the hash too, since working that out is a tenth of the hook's time.
+  let start = parseJson(readText(path)) as Place | undefined;
+  if (!start) {
+    // Claude Code can pick the hook up mid-session, but then it still says where it started.
+    const isClaude = Deno.env.get("CLAUDE_CODE_SESSION_ID") === sessionId;
+    const first = isClaude && Deno.env.get("CLAUDE_PROJECT_DIR") || directory;
+    start = { ...await identify(findWorktree(first) ?? here, sessionId), directory: first };
+    makePrivateFolder(statePath("sessions"));
+    Deno.writeTextFileSync(path, JSON.stringify(start), { mode: 0o600 });
+  }
+  // The folder can have gone, or become part of a repository.
+  const isStanding = findWorktree(start.directory) === start.worktree;
+  if (start.worktree === here) return [isStanding ? start : { ...start, directory }];
+  return [{ ...await identify(here, sessionId), directory }, ...isStanding ? [start] : []];
 }
