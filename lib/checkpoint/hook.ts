@@ -7,7 +7,7 @@ import { type JsonObject, parseJson } from "../system/json.ts";
 import { type HookEvent, parseHookEvent } from "../tools/hook_event.ts";
 import { identify, type Identity } from "./identity.ts";
 import { recordError } from "./last_error.ts";
-import { enqueue, needsWorker, startWorker } from "./queue.ts";
+import { enqueue, needsWorker, startWorker, waitingRequests } from "./queue.ts";
 import { intervalOf, readSetting } from "./setting.ts";
 import { isThrottled } from "./throttle.ts";
 
@@ -27,8 +27,11 @@ export async function handleHook(
   try {
     const due = (await placesOf(event, here))
       .filter(({ hash }) => trigger !== "turn" || !isThrottled(hash, intervalOf(setting)));
+    if (due.length === 0) return;
+    // A request stays until its save has ended, so with none there is no worker to ask about.
+    const isIdle = waitingRequests().size === 0;
     for (const place of due) enqueue({ ...place, trigger, payload });
-    if (due.some(({ hash }) => needsWorker(hash))) startWorker();
+    if (isIdle || due.some(({ hash }) => needsWorker(hash))) startWorker();
   } catch (error) {
     recordError(here, `Cannot start a save: ${messageOf(error)}`);
   }
@@ -47,6 +50,7 @@ async function placesOf({ sessionId, directory }: HookEvent, here: string): Prom
     makePrivateFolder(statePath("sessions"));
     Deno.writeTextFileSync(path, JSON.stringify(start), { mode: 0o600 });
   }
+  if (start.directory === directory && start.worktree === here) return [start];
   // The folder can have gone, or become part of a repository.
   const isStanding = findWorktree(start.directory) === start.worktree;
   if (start.worktree === here) return [isStanding ? start : { ...start, directory }];

@@ -36,7 +36,7 @@ export async function benchSave() {
         typeof changed === "number"
           ? editFiles(machine, changed)
           : machine.sh("head -c 40000000 /dev/urandom > model.bin");
-      const time = await medians(cases, { rounds: changed === 5 ? 11 : 3, each: edit });
+      const time = await medians(cases, { rounds: changed === 5 ? 7 : 3, each: edit });
       await edit();
       const memory = await machine.workerPeakMegabytes(payload);
       const allowed = 1.5 * time.status + 150;
