@@ -81,6 +81,8 @@ export async function sourceRepository(machine, files) {
   for (let n = 0; n < files; n++) {
     machine.write(fileName(n), `export const value${n} = ${n};\n`.repeat(20 + n % 40));
   }
+  // No peer is to spend time on another's folder.
+  machine.write(".gitignore", ".jj\n.handoff\n");
   await machine.repository();
   // As in any checkout that has been there a while, git can trust its stat data.
   await machine.sh(

@@ -69,11 +69,7 @@ export async function benchSave() {
 async function contenders(machine, payload) {
   machine.enable();
   quietOpenCode(machine);
-  await machine.sh(
-    `printf '.jj\\n.handoff\\n' >> .git/info/exclude; ${
-      has("jj") ? "mv .git ..; jj git init --no-colocate; mv ../.git ." : ""
-    }`,
-  );
+  if (has("jj")) await machine.sh("mv .git ..; jj git init --no-colocate; mv ../.git .");
   const command = (...args) => ({ run: () => succeed(machine.spawn(args)) });
   const receipt = () => readText(machine.receiptPath(payload.session_id));
   const gemini = [

@@ -300,13 +300,17 @@ export class Machine {
     this.enable();
     Deno.mkdirSync(this.state("queue", "locks"), { recursive: true });
     {
-      // With every slot taken, the hook only queues.
+      // With every slot taken, the request waits for the worker that is measured.
       using slots = new DisposableStack();
       for (const slot of [1, 2, 3]) {
         slots.use(await lock(this.state("queue", "locks", `slot-${slot}`)));
       }
       await this.fire(payload);
+      await until(() =>
+        !this.processes().some(({ command }) => command.includes("checkpoint-worker"))
+      );
     }
+    assert.ok(listNames(this.state("queue")).some((name) => name.endsWith(".json")));
     return Number(
       (await this.spawn(["time", "-f", "%M", this.program, "checkpoint-worker"])).stderr,
     ) * 1024 / 1e6;
