@@ -32,7 +32,7 @@ const PLAN_BODY = `## Wave 1
 `;
 
 /** FlowDeck's folder name for a title; empty if the title has no ASCII letter or digit. */
-export function topicSlug(title: string): string {
+function topicSlug(title: string): string {
   return title.toLowerCase().replace(/[^a-z0-9]+/g, "-").replace(/^-|-$/g, "").slice(0, 64);
 }
 

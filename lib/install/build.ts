@@ -56,7 +56,11 @@ async function deno(args: string[]): Promise<void> {
   const { code, stderr } = await $`${Deno.execPath()} ${args}`.cwd(SOURCE).env("NO_COLOR", "1")
     .stdin("null").timeout("5m").quiet().noThrow();
   if (code === 0) return;
-  const cause = /^error: (.*)/m.exec(stderr)?.[1] ?? `exit code ${code}`;
+  // Deno lists its causes from the outermost to the root one.
+  const root = stderr.split("Stack backtrace")[0]!.match(/(?<=^error: |^ +\d+: ).*/gm)?.at(-1);
+  const cause = `${/denort/.test(stderr) ? "cannot get its runtime: " : ""}${
+    root ?? `exit code ${code}`
+  }`;
   throw new Failure(`deno ${args[0]} failed: ${cause}`, {
     hint: "Check the network, then run the installer again",
   });

@@ -5,7 +5,7 @@ import { remove } from "../system/files.ts";
 import { bundle, compile, SOURCE } from "./build.ts";
 
 /** Every target that Deno has a runtime for. */
-export const TARGETS: readonly string[] = [
+const TARGETS: readonly string[] = [
   "x86_64-unknown-linux-gnu",
   "aarch64-unknown-linux-gnu",
   "x86_64-apple-darwin",

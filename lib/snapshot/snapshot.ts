@@ -7,7 +7,7 @@ import { sha256 } from "../system/sha256.ts";
 export const Oid = z.string().check(z.regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/));
 const entry = { mode: z.string().check(z.regex(/^1(00644|00755|20000|60000)$/)), oid: Oid };
 
-export const StagedEntry = z.object({ ...entry, stage: z.optional(z.int()) });
+const StagedEntry = z.object({ ...entry, stage: z.optional(z.int()) });
 
 const FileEntry = z.object({
   ...entry,

@@ -15,7 +15,7 @@ import { blobsOf, type Snapshot } from "./snapshot.ts";
 
 const STORE_VERSION = "1";
 const BLOCK = 4096;
-export const PACK_ENDINGS = ["pack", "idx", "json"] as const;
+const PACK_ENDINGS = ["pack", "idx", "json"] as const;
 
 /** A path in the store, or the store itself. */
 export function storePath(...names: string[]): string {

@@ -24,7 +24,7 @@ export function suffixedStems(wanted: string): string[] {
 }
 
 /** The branch of ours that a new handoff would replace, if there is one. */
-export function ownBranch({ branches, wanted, ours }: Omit<Options, "remote">): string | undefined {
+function ownBranch({ branches, wanted, ours }: Omit<Options, "remote">): string | undefined {
   const isKin = (name: string) =>
     name === wanted ||
     suffixedStems(wanted).some((stem) =>
