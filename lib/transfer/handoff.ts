@@ -16,7 +16,7 @@ import {
 import { refreshNotes } from "../document/read_session.ts";
 import type { SessionNotes } from "../document/session_notes.ts";
 import { worktreeOf } from "../git/find_worktree.ts";
-import { displayPath, outsideAll, pathsIn } from "../git/git_path.ts";
+import { displayPath, outside, outsideAll, pathsIn } from "../git/git_path.ts";
 import { type Capture, capture } from "../snapshot/capture.ts";
 import { readLimits } from "../snapshot/limits.ts";
 import { allChanges } from "../snapshot/snapshot.ts";
@@ -93,11 +93,9 @@ async function handOver(root: string, options: HandoffOptions): Promise<HandoffR
 
   const agent = currentAgent();
   const notes = await redactNotes(options);
-  const sessions = listCheckpoints(root).filter(({ tool, trigger }) =>
-    tool && trigger !== "handoff"
-  );
-  const latestSession = sessions.find(({ sessionId }) => sessionId === agent.session) ??
-    sessions[0];
+  // A caller that has a session must never push a parallel one's conversation.
+  const latestSession = listCheckpoints(root)
+    .find(({ tool, sessionId }) => tool && sessionId === (agent.session ?? sessionId));
   const session = await notesOf(latestSession);
   const note = [notes.reason, notes.next && `next: ${oneLine(notes.next, 300)}`].filter(Boolean)
     .join(" · ");
@@ -129,9 +127,10 @@ async function handOver(root: string, options: HandoffOptions): Promise<HandoffR
     sections: noteSections(notes),
   });
 
+  const travels = outside(selection.behind.map(({ path }) => path));
   const appends = new Map(
     [...claims.events].flatMap(([increment, events]) =>
-      pathsIn(root, [ledgerPath(increment)]).map((path) =>
+      pathsIn(root, [ledgerPath(increment)]).filter(travels).map((path) =>
         [path, appendText(increment, events)] as const
       )
     ),

@@ -70,6 +70,8 @@ test("the conversation is pushed only on request, redacted and without tool outp
   const pushed = async (flags) =>
     await machine.ok(`handoff ${flags}`) && await onRemote(machine, "git log -1 wip/main");
   assert.doesNotMatch(await pushed(""), /Deploy/);
+  const parallel = await machine.json("handoff --with-conversation", inSession("another"));
+  assert.doesNotMatch(parallel.document, /Deploy/);
   const message = await pushed(`--with-conversation --summary ${TOKEN}`);
   assert.match(message, /Deploy with \[REDACTED-github-token\][^]*Deployed\./);
   assert.doesNotMatch(message, /Zq7|TOOL-OUTPUT/);
@@ -267,6 +269,13 @@ test("the session's claims are released and can be taken on B; a parallel sessio
   await a.ok("task claim 6");
   await a.ok("pickup");
   assert.deepEqual(await holders(a), ["T-04 claude@laptop", "T-06 cli@laptop"]);
+});
+
+test("an excluded ledger is not pushed", async (machine) => {
+  await project(machine);
+  await machine.ok("task claim 1 --note private");
+  await machine.ok("handoff --exclude .specweave");
+  assert.equal(await onRemote(machine, `git show wip/main:${LEDGER}`), "");
 });
 
 test("from a plain terminal, the claims of the worktree's latest session are released", async (machine) => {
