@@ -1,13 +1,9 @@
 // Prompts and progress. Each loads dax only once there is a person to show it to.
+import { canAsk } from "../lib/system/can_ask.ts";
 import { Failure } from "../lib/system/failure.ts";
 import { isFancy } from "./output.ts";
 
 const PROGRESS_DELAY = 300;
-
-/** Whether somebody can be asked. */
-export function canAsk(): boolean {
-  return Deno.stdin.isTerminal() && Deno.stderr.isTerminal();
-}
 
 /** Asks before going on. No, or nobody to ask, is a failure. */
 export async function confirm(question: string, { action }: { action: string }): Promise<void> {

@@ -1,12 +1,13 @@
 import { latestOf, listCheckpoints } from "../../lib/checkpoint/history.ts";
 import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { restoreCheckpoint, type RestoreResult } from "../../lib/restore/restore.ts";
+import { canAsk } from "../../lib/system/can_ask.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { count } from "../../lib/system/text.ts";
 import { formatAge } from "../../lib/system/units.ts";
 import { defineCommand } from "../command.ts";
 import { errorLines, hintLine, type Line, lineWidth, tell, warningLine } from "../output.ts";
-import { canAsk, confirm, pick, withProgress } from "../terminal.ts";
+import { confirm, pick, withProgress } from "../terminal.ts";
 import { previewLines, undoCommand } from "../views/preview.ts";
 import { receiptRows } from "../views/receipts.ts";
 

@@ -2,9 +2,8 @@ import { totals } from "../document/changes.ts";
 import { renderCheckpointDocument } from "../document/checkpoint_document.ts";
 import { readContext } from "../document/context.ts";
 import type { SessionNotes } from "../document/session_notes.ts";
-import { displayPath } from "../git/git_path.ts";
 import type { Capture } from "../snapshot/capture.ts";
-import { fingerprint } from "../snapshot/snapshot.ts";
+import { displaySkips, fingerprint } from "../snapshot/snapshot.ts";
 import type { Workbench } from "../snapshot/workbench.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { formatJson } from "../system/json.ts";
@@ -93,10 +92,7 @@ export async function recordCheckpoint(
     head: snapshot.repositories[0].head,
     ...totals(changes),
     fingerprint: state,
-    skipped: snapshot.skipped.map(({ path, reason }) => ({
-      path: displayPath(path) || ".",
-      reason,
-    })),
+    skipped: displaySkips(snapshot.skipped),
     incrementId: context.incrementId,
   };
   const note = options.note || (session ? undefined : receipt.request ?? undefined);

@@ -4,6 +4,7 @@ import type { LineCounts } from "../snapshot/patch.ts";
 import {
   allChanges,
   type Change,
+  displaySkips,
   isFileChanged,
   isWork,
   type RepositorySnapshot,
@@ -73,8 +74,8 @@ export function filesSection(summary: ChangeSummary): string {
 
 /** The section on what was left out. */
 export function skippedSection(title: string, skipped: Skip[]): string {
-  const shown = skipped.slice(0, MOST.skipped)
-    .map(({ path, reason }) => `${code(displayPath(path) || ".")}: ${oneLine(reason, 160)}`);
+  const shown = displaySkips(skipped.slice(0, MOST.skipped))
+    .map(({ path, reason }) => `${code(path)}: ${oneLine(reason, 160)}`);
   return section(title, [bullets(shown, skipped.length - shown.length)]);
 }
 

@@ -1,13 +1,19 @@
 import type { Git, RunOptions } from "./git.ts";
 import { type GitPath, nulTerminated } from "./git_path.ts";
-import type { Entry } from "./objects.ts";
+import { type Entry, NULL_OID } from "./objects.ts";
+import type { ObjectFormat } from "./repository.ts";
 
 /** An entry of an index; stages 1 to 3 are the sides of a conflict. */
 export interface IndexEntry extends Entry {
   stage?: number | undefined;
 }
 
-/** Sets index entries in order, without reading their objects. A mode of `0` removes the path. */
+/** The entry that makes {@linkcode setEntries} remove a path. */
+export function removalEntry(format: ObjectFormat): IndexEntry {
+  return { mode: "0", oid: NULL_OID[format] };
+}
+
+/** Sets index entries in order, without reading their objects. */
 export async function setEntries(
   git: Git,
   entries: Iterable<readonly [GitPath, IndexEntry]>,

@@ -24,6 +24,12 @@ export const EMPTY_BLOB: Record<ObjectFormat, string> = {
   sha256: "473a0f4c3be8a93681a267e3b1e9a7dcda1185436fe141f7749120a303721813",
 };
 
+/** The id that stands for no object. */
+export const NULL_OID: Record<ObjectFormat, string> = {
+  sha1: "0".repeat(40),
+  sha256: "0".repeat(64),
+};
+
 /** An entry from git's output, where a mode of zeros stands for none. */
 export function entryOf(mode: string, oid: string): Entry | undefined {
   if (mode !== "000000") return { mode, oid };

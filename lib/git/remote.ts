@@ -1,3 +1,4 @@
+import { canAsk } from "../system/can_ask.ts";
 import { Failure } from "../system/failure.ts";
 import { IS_WINDOWS } from "../system/home.ts";
 import { formatDuration } from "../system/units.ts";
@@ -42,9 +43,9 @@ export class Remote {
     { accept = [] }: { accept?: number[] } = {},
   ): Promise<{ code: number; stdout: string; stderr: string }> {
     // Without a terminal of its own, ssh cannot prompt either.
-    const detached = !isInteractive() && !IS_WINDOWS;
+    const detached = !canAsk() && !IS_WINDOWS;
     // Somebody may be looking for their password.
-    const timeout = this.options.timeout * (isInteractive() ? 5 : 1);
+    const timeout = this.options.timeout * (canAsk() ? 5 : 1);
     const silence = Promise.withResolvers<never>();
     let timer: ReturnType<typeof setTimeout> | undefined;
     let child: Deno.ChildProcess;
@@ -80,10 +81,6 @@ export function withCredentials(git: Git): Git {
   const silent = { GIT_TERMINAL_PROMPT: "0", GCM_INTERACTIVE: "never" };
   const online = { GIT_NO_LAZY_FETCH: undefined, GIT_ALLOW_PROTOCOL: undefined };
   return git.with({
-    env: { ...online, ...gitEnvironment({ transport: true }), ...!isInteractive() && silent },
+    env: { ...online, ...gitEnvironment({ transport: true }), ...!canAsk() && silent },
   });
-}
-
-function isInteractive(): boolean {
-  return Deno.stdin.isTerminal() && Deno.stderr.isTerminal();
 }

@@ -2,8 +2,8 @@ import { Buffer } from "node:buffer";
 import { gitEnvironment } from "../git/environment.ts";
 import { Git } from "../git/git.ts";
 import { asLines, nulTerminated } from "../git/git_path.ts";
-import { setEntries, updatePaths } from "../git/index_file.ts";
-import { asFile, describeObjects, readRefs } from "../git/objects.ts";
+import { removalEntry, setEntries, updatePaths } from "../git/index_file.ts";
+import { asFile, describeObjects, NULL_OID, readRefs } from "../git/objects.ts";
 import { copyObjects } from "../git/range.ts";
 import { openRepository, type Repository, shallowCommits } from "../git/repository.ts";
 import type { RepositoryPlan } from "./plan_repository.ts";
@@ -49,7 +49,7 @@ export async function importObjects(plan: RepositoryPlan, repository: Repository
 /** Moves the branches, each only from where the plan saw it, and then HEAD. */
 export async function moveHead({ move }: RepositoryPlan, repository: Repository): Promise<void> {
   const { git, format } = repository;
-  const none = "0".repeat(format === "sha1" ? 40 : 64);
+  const none = NULL_OID[format];
   const reason = ["-m", "specweave: restore"];
   const update = async (branches: typeof move.branches) => {
     const lines = branches.map(({ name, from, to }) =>
@@ -77,7 +77,7 @@ export async function updateIndex(
   { index, sparse, saved }: RepositoryPlan,
   { git }: Repository,
 ): Promise<void> {
-  const removal = { mode: "0", oid: "0".repeat(saved.format === "sha1" ? 40 : 64) };
+  const removal = removalEntry(saved.format);
   await setEntries(git, [
     ...index.keys().map((path) => [path, removal] as const),
     ...index.entries().flatMap(([path, side]) => side.index.map((entry) => [path, entry] as const)),

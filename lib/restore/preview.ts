@@ -1,5 +1,5 @@
 import { displayPath, type GitPath } from "../git/git_path.ts";
-import type { Skip } from "../snapshot/snapshot.ts";
+import { displaySkips } from "../snapshot/snapshot.ts";
 import type { Plan } from "./plan.ts";
 
 /** What a restore does to one repository's HEAD. */
@@ -30,8 +30,7 @@ export interface Preview {
 /** A plan as plain data. */
 export function previewOf({ steps, appends, repositories, blocked, spared }: Plan): Preview {
   const names = (paths: Iterable<GitPath>) => [...paths].sort().map(displayPath);
-  const listed = (skips: Skip[]) =>
-    skips.map(({ path, reason }) => ({ path: displayPath(path), reason }));
+
   const { write = [], remove = [] } = Object.groupBy(
     steps.keys(),
     (path) => steps.get(path)!.to ? "write" : "remove",
@@ -53,7 +52,7 @@ export function previewOf({ steps, appends, repositories, blocked, spared }: Pla
         spareBranches: stays ? move.branches.map(({ name }) => name) : [],
       };
     }),
-    blocked: listed(blocked),
-    spared: listed(spared),
+    blocked: displaySkips(blocked),
+    spared: displaySkips(spared),
   };
 }

@@ -1,6 +1,6 @@
 // A snapshot is how a worktree differs from its commits. docs/store.md describes the format.
 import * as z from "zod";
-import type { GitPath } from "../git/git_path.ts";
+import { displayPath, type GitPath } from "../git/git_path.ts";
 import { asFile, sameEntry } from "../git/objects.ts";
 import { sha256 } from "../system/sha256.ts";
 
@@ -84,6 +84,11 @@ export const Snapshot = z.object({
   partial: z.boolean(),
 });
 export type Snapshot = z.infer<typeof Snapshot>;
+
+/** Skipped paths as people read them; the whole worktree is `.`. */
+export function displaySkips(skips: Skip[]): Skip[] {
+  return skips.map(({ path, reason }) => ({ path: displayPath(path) || ".", reason }));
+}
 
 /** Whether the file on disk differs from HEAD. */
 export function isFileChanged({ base, file, pinned }: Change): boolean {

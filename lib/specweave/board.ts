@@ -2,7 +2,7 @@ import { proseLines } from "../system/markdown_lines.ts";
 import { readStrict } from "../system/read_strict.ts";
 import { foldLedger, isFinished, type TaskState } from "./fold.ts";
 import { type LedgerEvent, readLedger } from "./ledger.ts";
-import type { Increment, Project } from "./project.ts";
+import { type Increment, isClosed, type Project } from "./project.ts";
 import { parseCriteria, parseTasks, type TaskDefinition, taskKey } from "./tasks.ts";
 
 /** A task and where it stands. */
@@ -67,7 +67,7 @@ export function loadBoard(
     malformedLines: malformed,
     ignoredEvents: ignored,
     pendingHandoff: lastTransfer?.e === "handoff" &&
-      !/^(completed|abandoned)$/.test(increment.status),
+      !isClosed(increment),
     warnings: warnings.map((warning) => `${tasksFile} ${warning}`),
   };
 }

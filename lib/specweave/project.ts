@@ -59,6 +59,11 @@ export function listIncrements({ root }: Project): Increment[] {
   });
 }
 
+/** Whether no more work is expected on an increment. */
+export function isClosed({ status }: Increment): boolean {
+  return status === "completed" || status === "abandoned";
+}
+
 /** The increments in flight, or if there are none, those not started. */
 export function candidateIncrements(project: Project): Increment[] {
   const all = listIncrements(project);

@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import type { Git } from "../git/git.ts";
 import { displayPath, type GitPath } from "../git/git_path.ts";
-import { setEntries, updatePaths } from "../git/index_file.ts";
+import { removalEntry, setEntries, updatePaths } from "../git/index_file.ts";
 import { asFile, EMPTY_TREE, type Entry, rawDiff, sameEntry } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Change } from "../snapshot/snapshot.ts";
@@ -86,7 +86,7 @@ async function buildTree(
     config: { "core.sparseCheckout": "false", "core.safecrlf": "false" },
   });
   if (head) await git.run(["read-tree", head]);
-  const removal = { mode: "0", oid: EMPTY_TREE[format] };
+  const removal = removalEntry(format);
   const starts = travelling.flatMap(({ path, staged, file }): [GitPath, Entry][] => {
     const [entry] = staged ?? [];
     if (entry && !entry.stage && (file !== null || !asFile(entry))) return [[path, entry]];

@@ -7,6 +7,7 @@ import {
   candidateIncrements,
   findProject,
   type Increment,
+  isClosed,
   listIncrements,
 } from "../specweave/project.ts";
 
@@ -41,9 +42,7 @@ export function planClaims(directory: string, options: Options): ClaimPlan {
   const project = findProject(directory);
   if (!project) return plan;
   const candidates = candidateIncrements(project).map(({ id }) => id);
-  const boards = listIncrements(project).filter(({ status }) =>
-    !/^(completed|abandoned)$/.test(status)
-  )
+  const boards = listIncrements(project).filter((increment) => !isClosed(increment))
     .map((increment) => loadBoard(increment, { project }));
   const isCallers = callersClaims(boards, options);
   for (const { increment, tasks, events } of boards) {

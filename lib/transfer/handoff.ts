@@ -19,7 +19,7 @@ import { worktreeOf } from "../git/find_worktree.ts";
 import { displayPath, outside, outsideAll, pathsIn } from "../git/git_path.ts";
 import { type Capture, capture } from "../snapshot/capture.ts";
 import { readLimits } from "../snapshot/limits.ts";
-import { allChanges } from "../snapshot/snapshot.ts";
+import { allChanges, displaySkips } from "../snapshot/snapshot.ts";
 import { Workbench } from "../snapshot/workbench.ts";
 import { currentAgent } from "../specweave/agent.ts";
 import { appendEvents, appendText, ledgerPath } from "../specweave/ledger.ts";
@@ -167,10 +167,7 @@ async function handOver(root: string, options: HandoffOptions): Promise<HandoffR
     ),
     files: selection.travelling.map(({ path }) => displayPath(path)),
     unpushed: captured.snapshot.repositories[0].history?.unpushed ?? 0,
-    stayedBehind: selection.behind.map(({ path, reason }) => ({
-      path: displayPath(path) || ".",
-      reason,
-    })),
+    stayedBehind: displaySkips(selection.behind),
     released: claims.released,
     claimsLeft: claims.left,
     incrementId: claims.incrementId ?? null,
