@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { exists, readText } from "../system/files.ts";
-import { IS_WINDOWS } from "../system/home.ts";
+
 import { gitEnvironment } from "./environment.ts";
 import { Git, GitFailure } from "./git.ts";
 
@@ -24,7 +24,8 @@ export interface Repository {
   git: Git;
 }
 
-export const NULL_DEVICE = IS_WINDOWS ? "NUL" : "/dev/null";
+/** Git takes this name on every system; some Windows builds refuse `NUL`. */
+export const NULL_DEVICE = "/dev/null";
 
 const QUIET_CONFIG = {
   // Even with a private index git runs `post-index-change`.
@@ -60,6 +61,9 @@ export async function openRepository(root: string): Promise<Repository | undefin
     throw error;
   }
   const { gitDir, commonDir, format, head, ref } = parseFacts(answers[0], root);
+  const config = parseConfig(answers[1].stdout.toString());
+  // A `.git` file can point to a bare repository; then the folder is not its worktree.
+  if (config.get("core.bare") === "true" && resolve(root, commonDir) === resolve(gitDir)) return;
   const git = finder.with({ env: { GIT_DIR: gitDir, GIT_WORK_TREE: root }, config: QUIET_CONFIG });
   const headRef = ref ?? await git.text(["symbolic-ref", "--quiet", "HEAD"], { accept: [1] });
   return {
@@ -69,7 +73,7 @@ export async function openRepository(root: string): Promise<Repository | undefin
     format,
     head: head ?? null,
     branch: /^refs\/heads\/(.+)/.exec(headRef)?.[1] ?? null,
-    config: parseConfig(answers[1].stdout.toString()),
+    config,
     git,
   };
 }

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
 import { foldersOf, type GitPath, nativePath, nulTerminated } from "../git/git_path.ts";
 import { readBlob } from "../git/objects.ts";
-import { isEnabled } from "../git/repository.ts";
+import { foldPath } from "./other_spellings.ts";
 import { folderRules } from "../snapshot/find_changes.ts";
 import { type Found, inspectFiles } from "../snapshot/inspect_files.ts";
 import type { Workbench } from "../snapshot/workbench.ts";
@@ -23,23 +23,23 @@ export async function findObstructed(
 ): Promise<GitPath[]> {
   const created = steps.values().filter(({ from, to }) => to && !from).toArray();
   const paths = created.map(({ path }) => path);
-  // Where case is ignored, `readme` is found although it is `README` that is there.
-  const ignoresCase = created.some(({ pair: { repository } }) =>
-    repository && isEnabled(repository, "core.ignorecase")
-  );
-  const key = (path: GitPath) => ignoresCase ? path.toLowerCase() : path;
-  const deleted = new Set(steps.values().filter(({ to }) => !to).map(({ path }) => key(path)));
+  const deleted = new Set(steps.values().filter(({ to }) => !to).map(({ path }) => path));
+  const folded = new Set(deleted.values().map(foldPath));
   const wayTo = (
     path: GitPath,
   ) => [...foldersOf(path).slice(1).map((folder) => folder.slice(0, -1)), path];
   const found = await inspectFiles(new Set(paths.flatMap(wayTo)), place);
+  // The disk may find `readme` although it is `README` that is there, and about to go.
+  const exact = await inspectFiles(found.keys(), { ...place, exactly: true });
+  const goes = (path: GitPath) =>
+    deleted.has(path) || (!exact.has(path) && folded.has(foldPath(path)));
   const isInTheWay = (path: GitPath) =>
-    (found.get(path)?.kind ?? "folder") !== "folder" && !deleted.has(key(path));
+    (found.get(path)?.kind ?? "folder") !== "folder" && !goes(path);
 
   const filled = new Set<GitPath>();
   for (const folder of new Set(paths.flatMap((path) => folderToList(path, found) ?? []))) {
     for (const file of await everythingIn(folder, place)) {
-      if (!deleted.has(key(file))) { for (const holder of foldersOf(file)) filled.add(holder); }
+      if (!goes(file)) { for (const holder of foldersOf(file)) filled.add(holder); }
     }
   }
   return paths.filter((path) => filled.has(`${path}/`) || wayTo(path).some(isInTheWay));

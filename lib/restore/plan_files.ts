@@ -1,3 +1,4 @@
+import { collidingWrites, rewritesAfterDeleting } from "./other_spellings.ts";
 import { Buffer } from "node:buffer";
 import type { Undo } from "../checkpoint/manifest.ts";
 import { type GitPath, nativePath, outside } from "../git/git_path.ts";
@@ -79,6 +80,11 @@ export async function planFiles(candidates: Candidate[], options: Options): Prom
       plan.steps.delete(path);
       plan.spared.push({ path, reason: IGNORED_THEN });
     }
+  }
+  for (const step of await rewritesAfterDeleting(plan.steps, root)) plan.steps.set(step.path, step);
+  for (const path of collidingWrites(plan.steps, root)) {
+    plan.steps.delete(path);
+    plan.blocked.push({ path, reason: "this disk cannot tell its name from another's" });
   }
   for (const path of await findObstructed(plan.steps, place)) {
     plan.steps.delete(path);

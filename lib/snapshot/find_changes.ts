@@ -1,4 +1,5 @@
-import type { GitPath } from "../git/git_path.ts";
+import { VERSION_CONTROL, versionControlFolders } from "./version_control.ts";
+import { type GitPath, outside } from "../git/git_path.ts";
 import { asFile, EMPTY_TREE, rawDiff } from "../git/objects.ts";
 import { type Repository, withoutFilters } from "../git/repository.ts";
 import { type Budget, GENERATED_FOLDERS } from "./budget.ts";
@@ -51,7 +52,7 @@ export async function findChanges(repository: Repository, search: Search): Promi
     status = await readStatus(git, search);
   }
 
-  const findings = fromUntracked(status);
+  const findings = fromUntracked(status, root);
   const { changes, toRead } = findings;
   const removed: GitPath[] = [];
   for (const { path, from, to } of staged) {
@@ -61,7 +62,7 @@ export async function findChanges(repository: Repository, search: Search): Promi
     else if (!toRead.has(path) && asFile(from)) removed.push(path);
   }
   // What is out of the index, on disk and not untracked is ignored: neither saved nor deleted.
-  const ignored = await inspectFiles(removed, { root, bench });
+  const ignored = await inspectFiles(removed, { root, bench, exactly: true });
   for (const path of removed) {
     if (ignored.get(path)?.kind !== "file") changes.get(path)!.file = null;
   }
@@ -72,8 +73,9 @@ export async function findChanges(repository: Repository, search: Search): Promi
     toRead.set(path, "deleted");
   }
   for (const path of index.submodules) findings.nested.add(`${path}/`);
+  const present = await inspectFiles(named.keys(), { root, bench, exactly: true });
   for (const [path, { pinned }] of named) {
-    if (toRead.has(path)) continue;
+    if (toRead.has(path) || !present.has(path)) continue;
     const base = index.entries.get(path);
     const known = changes.get(path);
     if (known ? !pinned || ignored.get(path)?.kind !== "file" : base && !pinned) continue;
@@ -92,9 +94,10 @@ export async function findChanges(repository: Repository, search: Search): Promi
 /** The same for a folder without git, where every file is untracked. */
 export async function findFiles(root: string, search: Search): Promise<Findings> {
   const git = search.bench.inFolder("sha1", root).with({ config: folderRules(search.bench) });
-  const findings = fromUntracked(await readStatus(git, search));
+  const findings = fromUntracked(await readStatus(git, search), root);
+  const present = await inspectFiles(search.named.keys(), { ...search, root, exactly: true });
   for (const [path, { pinned }] of search.named) {
-    if (findings.toRead.has(path)) continue;
+    if (findings.toRead.has(path) || !present.has(path)) continue;
     findings.changes.set(path, { path, pinned: pinned || undefined });
     findings.toRead.set(path, "unchanged");
   }
@@ -109,7 +112,10 @@ export function folderRules(bench: Workbench): Record<string, string> {
   return { "core.excludesFile": path };
 }
 
-function fromUntracked({ untracked, skipped }: Status): Findings {
+function fromUntracked(status: Status, root: string): Findings {
+  const stores = versionControlFolders(status.untracked, root);
+  const untracked = status.untracked.filter(outside(stores));
+  const skipped = [...status.skipped, ...stores.map((path) => ({ path, reason: VERSION_CONTROL }))];
   const files = untracked.filter((path) => !path.endsWith("/"));
   return {
     changes: new Map(files.map((path) => [path, { path }])),

@@ -1,3 +1,4 @@
+import { exactSpelling } from "../system/spelling.ts";
 import { join } from "node:path";
 import { foldersOf, type GitPath, nativePath } from "../git/git_path.ts";
 import { setEntries, updatePaths } from "../git/index_file.ts";
@@ -11,10 +12,11 @@ export type Found =
   | { kind: "file"; size: number; permissions?: number }
   | { kind: "folder" | "special" | "unreadable" };
 
-/** Looks at paths without following links. One that is missing, or beyond a link, is left out. */
+/** Looks at paths without following links. One that is missing, or beyond a link, is left out,
+ * and with `exactly` so is one that the disk spells otherwise. */
 export async function inspectFiles(
   paths: Iterable<GitPath>,
-  { root, bench }: { root: string; bench: Workbench },
+  { root, bench, exactly }: { root: string; bench: Workbench; exactly?: boolean },
 ): Promise<Map<GitPath, Found>> {
   const found = new Map<GitPath, Found>();
   const folders = new Map<GitPath, Found | undefined>([["", { kind: "folder" }]]);
@@ -22,12 +24,13 @@ export async function inspectFiles(
     folders.getOrInsertComputed(folder, () => inspect(join(root, nativePath(folder.slice(0, -1))!)))
       ?.kind === "folder";
   const foreign: GitPath[] = [];
+  const isExact = exactSpelling(root);
   for (const path of paths) {
     const native = nativePath(path);
     if (native === undefined) foreign.push(path);
     else if (foldersOf(path).every(isRealFolder)) {
       const what = inspect(`${root}/${native}`);
-      if (what) found.set(path, what);
+      if (what && (!exactly || isExact(native))) found.set(path, what);
     }
   }
   // One index cannot hold both `a` and `a/b`; paths of one depth never clash.

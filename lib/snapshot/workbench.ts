@@ -26,8 +26,8 @@ const CONFIG = {
   "core.fsyncMethod": "batch",
   // Higher levels take several times as long for a few percent.
   "core.compression": "1",
-  // Larger files would go into packs, and the store finds blobs by file name.
-  "core.bigFileThreshold": "1024g",
+  // Larger files would go into packs, and the store finds blobs by file name. Windows reads 32 bits.
+  "core.bigFileThreshold": "2047m",
   // Git would map whole packs and cache 96 MiB of deltas.
   "core.packedGitWindowSize": "8m",
   "core.packedGitLimit": "32m",

@@ -108,7 +108,8 @@ test(
       env: { DENORT_BIN: Deno.execPath() },
     });
     assert.match(
-      stderr,
+      // With an empty cache, Deno says what it fetches.
+      stderr.replace(/^.*(Download|Initialize).*\n/gm, ""),
       /^No binary \(the built program failed its proof: .*\); installed a bundle with its own Deno instead\.\n$/,
     );
     assert.match(stdout, /Another specweave is at/);

@@ -1,0 +1,23 @@
+// Putting back the files of a repository's store would rewind its history, so none is ever saved.
+import { displayPath, foldersOf, type GitPath } from "../git/git_path.ts";
+import { exists } from "../system/files.ts";
+
+/** The reason under which such a folder is listed. */
+export const VERSION_CONTROL = "a version-control store";
+
+const KNOWN_NAME = /^(?:.*?\/)??(?:\.jj|\.hg|\.svn|\.bzr|\.sl|\.pijul|_darcs)\//;
+
+/** The folders, each ending in `/`, in which some of the paths belong to a version-control store. */
+export function versionControlFolders(paths: Iterable<GitPath>, root: string): GitPath[] {
+  const folders = new Set<GitPath>();
+  for (const path of paths) {
+    const named = KNOWN_NAME.exec(path)?.[0];
+    if (named) folders.add(named);
+    else if (path === "HEAD" || path.endsWith("/HEAD")) {
+      const folder = foldersOf(path).at(-1)!;
+      const has = (name: string) => exists(`${root}/${displayPath(folder)}${name}`);
+      if (has("objects") && has("refs")) folders.add(folder);
+    }
+  }
+  return [...folders];
+}
