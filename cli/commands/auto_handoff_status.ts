@@ -1,3 +1,4 @@
+import { settingProblem } from "../../lib/checkpoint/setting.ts";
 import { readLimits } from "../../lib/snapshot/limits.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { count } from "../../lib/system/text.ts";
@@ -16,6 +17,7 @@ export default defineCommand({
     const status = await readStatus(directory);
     const { enabled, every, latest, lastError, pending } = status;
     const { limits, problem } = readLimits();
+    const mistake = settingProblem();
     const pace = every === "0" ? "after every turn" : `every ${every}`;
     const failure = lastError &&
       `${formatAge(lastError.at)} in ${tildePath(lastError.cwd)}: ${lastError.message}`;
@@ -40,7 +42,11 @@ export default defineCommand({
         "",
         ...toolLines(status.tools),
       ],
-      messages: [problem && warningLine(problem.message), notInstalledLine(status)],
+      messages: [
+        mistake && warningLine(mistake),
+        problem && warningLine(problem.message),
+        notInstalledLine(status),
+      ],
     };
   },
 });

@@ -1,8 +1,9 @@
+import { canonical } from "../../lib/system/files.ts";
 import { resolve } from "node:path";
 import { listCheckpoints } from "../../lib/checkpoint/history.ts";
 import { pruneCheckpoints } from "../../lib/checkpoint/prune.ts";
 import { resolveCheckpoint } from "../../lib/checkpoint/resolve.ts";
-import { findWorktree, worktreeOf } from "../../lib/git/find_worktree.ts";
+import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { Failure } from "../../lib/system/failure.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { count } from "../../lib/system/text.ts";
@@ -31,7 +32,7 @@ export default defineCommand({
     );
     if (flags.worktree !== undefined) {
       const named = resolve(directory, flags.worktree);
-      const own = listCheckpoints(findWorktree(named) ?? named);
+      const own = listCheckpoints(canonical(named));
       if (!own[0]) {
         throw new Failure(`Cannot drop the checkpoints of ${tildePath(named)}: it has none`, {
           hint: "See the worktrees with `specweave checkpoint list --all`",

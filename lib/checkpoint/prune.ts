@@ -15,6 +15,7 @@ import { lock, tryLock } from "../system/lock.ts";
 import { delay } from "../system/time.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
 import {
+  CHECKPOINT_FOLDER,
   checkpointsOf,
   latestOf,
   listCheckpoints,
@@ -71,6 +72,10 @@ export async function pruneIfDue(): Promise<void> {
 async function prune(limits: Limits, { drop = () => false }: PruneOptions): Promise<PruneResult> {
   sweepLeftovers();
   const receipts = listCheckpoints();
+  const folders =
+    listIdentities().flatMap((hash) => listNames(checkpointsPath(hash))).filter((name) =>
+      CHECKPOINT_FOLDER.test(name)
+    ).length;
   const content = await StoreContent.measure(receipts);
   const removed: string[] = [];
   const discard = async (receipt: Receipt) => {
@@ -100,7 +105,8 @@ async function prune(limits: Limits, { drop = () => false }: PruneOptions): Prom
   for (const [identity, folders] of Map.groupBy(doomed, dirname)) {
     await removeCheckpoints(basename(identity), new Set(folders));
   }
-  content.sweep();
+  // What an unreadable receipt needs is unknown, so nothing is garbage for sure.
+  if (folders === receipts.length) content.sweep();
   sweepLeftovers();
   sweepSessions(limits);
   recordPrune(content.size);

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { listCheckpoints } from "../checkpoint/history.ts";
 import { readManifest } from "../checkpoint/manifest.ts";
-import { pruneIfDue } from "../checkpoint/prune.ts";
+
 import type { Receipt } from "../checkpoint/receipt.ts";
 import { isHeirOf, resolveCheckpoint } from "../checkpoint/resolve.ts";
 import { worktreeOf } from "../git/find_worktree.ts";
@@ -71,7 +71,7 @@ export async function restoreCheckpoint(options: RestoreOptions): Promise<Restor
   }
   const result = { checkpoint, worktree: here, otherSessions: otherSessions(checkpoint, here) };
   const outcome = await restoreInPlace(checkpoint, { root: here, options });
-  await pruneIfDue();
+
   return { ...result, ...outcome };
 }
 

@@ -217,3 +217,25 @@ test("a store of a later version is refused and left alone", async (machine) => 
   }
   assert.equal(stored(machine, "blobs").length, 1);
 });
+
+test("looking at a restore never prunes", async (machine) => {
+  await machine.repository();
+  const receipts = [
+    await saveText(machine, 1),
+    await saveText(machine, 2),
+    await saveText(machine, 3),
+  ];
+  machine.limit({ storeSize: "1k" });
+  await machine.ok(`checkpoint restore ${receipts[0].id} --dry-run`);
+  assert.equal((await ids(machine)).length, 3);
+});
+
+test("prune --worktree never takes the repository around the folder for it", async (machine) => {
+  await machine.repository();
+  await saveText(machine, 1);
+  await machine.sh("mkdir -p wt/emptied");
+  for (const folder of ["wt/old", "wt/emptied"]) {
+    await machine.refuses(`checkpoint prune --worktree ${folder} --yes`, /it has none/);
+  }
+  assert.equal((await ids(machine)).length, 1);
+});

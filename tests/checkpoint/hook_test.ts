@@ -44,13 +44,20 @@ test("junk, a bad identity or a reported success is a silent no-op", async (mach
   assert.deepEqual(listNames(machine.state()), ["auto-handoff.json", "bin"]);
 });
 
-test("without a readable setting, or a home, the hook does nothing", async (machine) => {
+test("without a setting, or a home, the hook does nothing", async (machine) => {
   await machine.repository();
   await machine.fire();
   await machine.fire({}, { env: { HOME: "", USERPROFILE: "" } });
-  machine.write("~/.specweave/auto-handoff.json", "{broken");
-  await machine.fire();
-  assert.deepEqual(listNames(machine.state()), ["auto-handoff.json", "bin"]);
+  assert.deepEqual(listNames(machine.state()), ["bin"]);
+});
+
+test("a mistake in the setting does not stop saving, and status names it", async (machine) => {
+  await prepare(machine);
+  machine.write("~/.specweave/auto-handoff.json", `{\n  "every": "1m",\n}`);
+  assert.ok(holds(machine, await machine.turn(), "edit"));
+  const { stdout, stderr } = await machine.run("auto-handoff status");
+  assert.match(stdout, /checkpoints: on/);
+  assert.match(stderr, /auto-handoff\.json.* the defaults/);
 });
 
 test(
