@@ -6,8 +6,8 @@ import { withProgress } from "./cli/terminal.ts";
 import { install, uninstall } from "./lib/install/install.ts";
 import { linkIntoPath, type Reach } from "./lib/install/link.ts";
 import { IS_WINDOWS, statePath, tildePath } from "./lib/system/home.ts";
-import { PROGRAM_FROM_HOME, programPath } from "./lib/system/program.ts";
-import { turnOff } from "./lib/wiring/turn_off.ts";
+import { PROGRAM_FROM_HOME, programPath } from "./lib/store/program.ts";
+import { turnOff } from "./lib/install/wiring/turn_off.ts";
 
 const installer = defineCommand({
   summary: "Install or upgrade specweave in ~/.specweave, prove it, and turn its hooks on",

@@ -16,15 +16,15 @@
  * @module
  */
 
-export { listCheckpoints } from "./lib/checkpoint/history.ts";
-export { pruneCheckpoints, type PruneOptions, type PruneResult } from "./lib/checkpoint/prune.ts";
-export type { Receipt, Trigger } from "./lib/checkpoint/receipt.ts";
-export { saveCheckpoint, type SaveOptions } from "./lib/checkpoint/save.ts";
+export { listCheckpoints } from "./lib/history/history.ts";
+export { pruneCheckpoints, type PruneOptions, type PruneResult } from "./lib/history/prune.ts";
+export type { Receipt, Trigger } from "./lib/history/receipt.ts";
+export { saveCheckpoint, type SaveOptions } from "./lib/history/save.ts";
 export {
   fdCheckpoint,
   type FdCheckpointOptions,
   type FdCheckpointResult,
-} from "./lib/flowdeck/checkpoint.ts";
+} from "./lib/frameworks/flowdeck/checkpoint.ts";
 export { findWorktree } from "./lib/git/find_worktree.ts";
 export type { HeadPreview, Preview } from "./lib/restore/preview.ts";
 export {

@@ -1,4 +1,4 @@
-import { handleHook } from "../lib/checkpoint/hook.ts";
+import { handleHook } from "../lib/auto/hook.ts";
 import { readStdinObject } from "../lib/system/stdin.ts";
 
 /** Answers a tool's hook. Nothing may reach the tool: output or an exit code would reach the model. */

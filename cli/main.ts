@@ -1,5 +1,5 @@
 // What runs on every turn is here. The rest is in other entry points, each bundled on its own.
-import { WORKER_COMMAND } from "../lib/checkpoint/queue.ts";
+import { WORKER_COMMAND } from "../lib/auto/queue.ts";
 import { entryPoint } from "../lib/system/self_command.ts";
 import { runHook } from "./hook.ts";
 import { printStatusLine } from "./status_line.ts";

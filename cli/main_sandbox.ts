@@ -1,4 +1,4 @@
 // The entry point of the thread that saves.
-import { serveJobs } from "../lib/checkpoint/sandbox_jobs.ts";
+import { serveJobs } from "../lib/auto/sandbox_jobs.ts";
 
 serveJobs();

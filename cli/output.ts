@@ -1,7 +1,7 @@
 // All text leaves through here, so nothing from a file name, transcript or remote can drive the terminal.
 import { styleText } from "node:util";
 import { formatJson } from "../lib/system/json.ts";
-import { programName } from "../lib/system/program.ts";
+import { programName } from "../lib/store/program.ts";
 import { printable } from "../lib/system/text.ts";
 import { writeAll } from "./write_all.ts";
 

@@ -1,6 +1,6 @@
 // Claude Code runs this after every message, so it loads as little as the hook does.
-import { identify } from "../lib/checkpoint/identity.ts";
-import { peekReceipt } from "../lib/checkpoint/throttle.ts";
+import { identify } from "../lib/store/identity.ts";
+import { peekReceipt } from "../lib/auto/throttle.ts";
 import { findWorktree } from "../lib/git/find_worktree.ts";
 import { asObject, type JsonObject } from "../lib/system/json.ts";
 import { feed, shellCommand } from "../lib/system/shell.ts";

@@ -2,18 +2,18 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as fc from "fast-check";
-import { parsePlan } from "../lib/flowdeck/plan.ts";
-import { parseState, setKeys } from "../lib/flowdeck/state_file.ts";
+import { parsePlan } from "../lib/frameworks/flowdeck/plan.ts";
+import { parseState, setKeys } from "../lib/frameworks/flowdeck/state_file.ts";
 import { redact } from "../lib/secrets/redact.ts";
-import { parseCriteria, parseTasks } from "../lib/specweave/tasks.ts";
+import { parseCriteria, parseTasks } from "../lib/frameworks/specweave/tasks.ts";
 import { asObject, parseJson } from "../lib/system/json.ts";
 import { formatDuration, parseDuration } from "../lib/system/units.ts";
 import { claude } from "../lib/tools/claude.ts";
 import { parseHookEvent } from "../lib/tools/hook_event.ts";
 import { formatMessage, parseHandoff } from "../lib/transfer/handoff_commit.ts";
-import { addHooks, findOurHooks, missingHooks, removeHooks } from "../lib/wiring/hooks.ts";
-import { SettingsError } from "../lib/wiring/json_text.ts";
-import { SettingsText } from "../lib/wiring/settings_text.ts";
+import { addHooks, findOurHooks, missingHooks, removeHooks } from "../lib/install/wiring/hooks.ts";
+import { SettingsError } from "../lib/install/wiring/json_text.ts";
+import { SettingsText } from "../lib/install/wiring/settings_text.ts";
 import { FIXTURES } from "./support/machine.ts";
 import { seeded } from "./support/property.ts";
 

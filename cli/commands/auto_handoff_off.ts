@@ -1,4 +1,4 @@
-import { turnOff } from "../../lib/wiring/turn_off.ts";
+import { turnOff } from "../../lib/install/wiring/turn_off.ts";
 import { defineCommand } from "../command.ts";
 import { errorLines } from "../output.ts";
 

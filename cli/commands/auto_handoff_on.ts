@@ -1,6 +1,6 @@
 import { parseDuration } from "../../lib/system/units.ts";
-import { readStatus } from "../../lib/wiring/status.ts";
-import { turnOn } from "../../lib/wiring/turn_on.ts";
+import { readStatus } from "../../lib/install/wiring/status.ts";
+import { turnOn } from "../../lib/install/wiring/turn_on.ts";
 import { defineCommand, usageError } from "../command.ts";
 import { errorLines } from "../output.ts";
 import { notInstalledLine, toolLines } from "../views/tools.ts";

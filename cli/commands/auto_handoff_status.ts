@@ -1,9 +1,9 @@
-import { settingProblem } from "../../lib/checkpoint/setting.ts";
-import { readLimits } from "../../lib/snapshot/limits.ts";
+import { settingProblem } from "../../lib/store/setting.ts";
+import { readLimits } from "../../lib/store/limits.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { count } from "../../lib/system/text.ts";
 import { formatAge, formatSize } from "../../lib/system/units.ts";
-import { readStatus } from "../../lib/wiring/status.ts";
+import { readStatus } from "../../lib/install/wiring/status.ts";
 import { defineCommand } from "../command.ts";
 import { styled, warningLine } from "../output.ts";
 import { describeSize, pathLines } from "../views/receipts.ts";

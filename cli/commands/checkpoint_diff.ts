@@ -1,4 +1,4 @@
-import { resolveCheckpoint } from "../../lib/checkpoint/resolve.ts";
+import { resolveCheckpoint } from "../../lib/history/resolve.ts";
 import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { diffCheckpoint } from "../../lib/restore/compare.ts";
 import { isFolder } from "../../lib/system/files.ts";

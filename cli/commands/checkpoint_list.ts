@@ -1,5 +1,5 @@
-import { latestOf, listCheckpoints } from "../../lib/checkpoint/history.ts";
-import type { Receipt } from "../../lib/checkpoint/receipt.ts";
+import { latestOf, listCheckpoints } from "../../lib/history/history.ts";
+import type { Receipt } from "../../lib/history/receipt.ts";
 import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { exists } from "../../lib/system/files.ts";
 import { tildePath } from "../../lib/system/home.ts";

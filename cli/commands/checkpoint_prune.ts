@@ -1,8 +1,8 @@
 import { canonical } from "../../lib/system/files.ts";
 import { resolve } from "node:path";
-import { listCheckpoints } from "../../lib/checkpoint/history.ts";
-import { pruneCheckpoints } from "../../lib/checkpoint/prune.ts";
-import { resolveCheckpoint } from "../../lib/checkpoint/resolve.ts";
+import { listCheckpoints } from "../../lib/history/history.ts";
+import { pruneCheckpoints } from "../../lib/history/prune.ts";
+import { resolveCheckpoint } from "../../lib/history/resolve.ts";
 import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { Failure } from "../../lib/system/failure.ts";
 import { tildePath } from "../../lib/system/home.ts";

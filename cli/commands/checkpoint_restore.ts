@@ -1,4 +1,4 @@
-import { latestOf, listCheckpoints } from "../../lib/checkpoint/history.ts";
+import { latestOf, listCheckpoints } from "../../lib/history/history.ts";
 import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { restoreCheckpoint, type RestoreResult } from "../../lib/restore/restore.ts";
 import { canAsk } from "../../lib/system/can_ask.ts";

@@ -1,5 +1,5 @@
-import { Sandbox } from "../../lib/checkpoint/sandbox.ts";
-import { readLimits } from "../../lib/snapshot/limits.ts";
+import { Sandbox } from "../../lib/auto/sandbox.ts";
+import { readLimits } from "../../lib/store/limits.ts";
 import { defineCommand } from "../command.ts";
 import { styled, warningLine } from "../output.ts";
 import { withProgress } from "../terminal.ts";

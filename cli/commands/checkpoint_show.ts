@@ -1,4 +1,4 @@
-import { resolveCheckpoint } from "../../lib/checkpoint/resolve.ts";
+import { resolveCheckpoint } from "../../lib/history/resolve.ts";
 import { worktreeOf } from "../../lib/git/find_worktree.ts";
 import { ensureDiffFile, hasChangedSince } from "../../lib/restore/compare.ts";
 import { readText } from "../../lib/system/files.ts";

@@ -1,4 +1,4 @@
-import { fdCheckpoint } from "../../lib/flowdeck/checkpoint.ts";
+import { fdCheckpoint } from "../../lib/frameworks/flowdeck/checkpoint.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { count } from "../../lib/system/text.ts";
 import { defineCommand, usageError } from "../command.ts";

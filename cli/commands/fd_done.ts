@@ -1,4 +1,4 @@
-import { finishTopic } from "../../lib/flowdeck/topics.ts";
+import { finishTopic } from "../../lib/frameworks/flowdeck/topics.ts";
 import { defineCommand } from "../command.ts";
 import { checkpointReport } from "../views/flowdeck.ts";
 

@@ -1,6 +1,6 @@
-import { describeWaves } from "../../lib/flowdeck/describe.ts";
-import { readResumePoint } from "../../lib/flowdeck/resume.ts";
-import { requireWorkspace } from "../../lib/flowdeck/workspace.ts";
+import { describeWaves } from "../../lib/frameworks/flowdeck/describe.ts";
+import { readResumePoint } from "../../lib/frameworks/flowdeck/resume.ts";
+import { requireWorkspace } from "../../lib/frameworks/flowdeck/workspace.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { count } from "../../lib/system/text.ts";
 import { formatAge } from "../../lib/system/units.ts";

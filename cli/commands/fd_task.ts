@@ -1,4 +1,4 @@
-import { startTopic } from "../../lib/flowdeck/topics.ts";
+import { startTopic } from "../../lib/frameworks/flowdeck/topics.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import { defineCommand } from "../command.ts";
 import { runnable } from "../output.ts";

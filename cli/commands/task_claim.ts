@@ -1,5 +1,5 @@
-import { currentAgent } from "../../lib/specweave/agent.ts";
-import { actOnTask, openBoard } from "../../lib/specweave/task_actions.ts";
+import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import { actOnTask, openBoard } from "../../lib/frameworks/specweave/task_actions.ts";
 import { defineCommand } from "../command.ts";
 import { taskReport } from "../views/tasks.ts";
 

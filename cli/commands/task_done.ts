@@ -1,6 +1,6 @@
-import { currentAgent } from "../../lib/specweave/agent.ts";
-import { finishTask } from "../../lib/specweave/finish_task.ts";
-import { openBoard } from "../../lib/specweave/task_actions.ts";
+import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import { finishTask } from "../../lib/frameworks/specweave/finish_task.ts";
+import { openBoard } from "../../lib/frameworks/specweave/task_actions.ts";
 import { defineCommand } from "../command.ts";
 import { withProgress } from "../terminal.ts";
 import { taskReport } from "../views/tasks.ts";

@@ -1,5 +1,5 @@
-import { describeProgress } from "../../lib/specweave/describe.ts";
-import { openBoard } from "../../lib/specweave/task_actions.ts";
+import { describeProgress } from "../../lib/frameworks/specweave/describe.ts";
+import { openBoard } from "../../lib/frameworks/specweave/task_actions.ts";
 import { count, oneLine } from "../../lib/system/text.ts";
 import { defineCommand } from "../command.ts";
 import { table, warningLine } from "../output.ts";

@@ -1,7 +1,7 @@
-import { currentAgent } from "../../lib/specweave/agent.ts";
-import { nextTask } from "../../lib/specweave/board.ts";
-import { describeNext } from "../../lib/specweave/describe.ts";
-import { openBoard } from "../../lib/specweave/task_actions.ts";
+import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import { nextTask } from "../../lib/frameworks/specweave/board.ts";
+import { describeNext } from "../../lib/frameworks/specweave/describe.ts";
+import { openBoard } from "../../lib/frameworks/specweave/task_actions.ts";
 import { defineCommand } from "../command.ts";
 import { runnable, warningLine } from "../output.ts";
 

@@ -1,6 +1,6 @@
-import { currentAgent } from "../../lib/specweave/agent.ts";
-import { isTaken } from "../../lib/specweave/fold.ts";
-import { actOnTask, openBoard } from "../../lib/specweave/task_actions.ts";
+import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import { isTaken } from "../../lib/frameworks/specweave/fold.ts";
+import { actOnTask, openBoard } from "../../lib/frameworks/specweave/task_actions.ts";
 import { defineCommand, usageError } from "../command.ts";
 
 export default defineCommand({

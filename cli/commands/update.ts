@@ -1,6 +1,6 @@
 import { worktreeOf } from "../../lib/git/find_worktree.ts";
-import { findProject } from "../../lib/specweave/project.ts";
-import { updateProject } from "../../lib/specweave/update.ts";
+import { findProject } from "../../lib/frameworks/specweave/project.ts";
+import { updateProject } from "../../lib/frameworks/specweave/update.ts";
 import { defineCommand } from "../command.ts";
 import { styled } from "../output.ts";
 

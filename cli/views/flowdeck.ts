@@ -1,4 +1,4 @@
-import type { FdCheckpointResult } from "../../lib/flowdeck/checkpoint.ts";
+import type { FdCheckpointResult } from "../../lib/frameworks/flowdeck/checkpoint.ts";
 import { tildePath } from "../../lib/system/home.ts";
 import type { Report } from "../command.ts";
 import { type Line, warningLine } from "../output.ts";

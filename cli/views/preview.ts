@@ -1,5 +1,5 @@
 import type { HeadPreview, Preview } from "../../lib/restore/preview.ts";
-import { programName } from "../../lib/system/program.ts";
+import { programName } from "../../lib/store/program.ts";
 import { count } from "../../lib/system/text.ts";
 import { type Line, styled } from "../output.ts";
 import { pathLines } from "./receipts.ts";

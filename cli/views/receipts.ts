@@ -1,4 +1,4 @@
-import type { Receipt, Trigger } from "../../lib/checkpoint/receipt.ts";
+import type { Receipt, Trigger } from "../../lib/history/receipt.ts";
 import { count, oneLine } from "../../lib/system/text.ts";
 import { formatAge } from "../../lib/system/units.ts";
 import type { Line } from "../output.ts";

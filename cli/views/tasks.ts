@@ -1,6 +1,6 @@
-import { currentAgent } from "../../lib/specweave/agent.ts";
-import type { Task } from "../../lib/specweave/board.ts";
-import { actOnTask, openBoard } from "../../lib/specweave/task_actions.ts";
+import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import type { Task } from "../../lib/frameworks/specweave/board.ts";
+import { actOnTask, openBoard } from "../../lib/frameworks/specweave/task_actions.ts";
 import { type Command, defineCommand, type Report, usageError } from "../command.ts";
 
 /** A task's state after a change. */

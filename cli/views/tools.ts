@@ -1,6 +1,6 @@
-import { PROGRAM_FROM_HOME } from "../../lib/system/program.ts";
+import { PROGRAM_FROM_HOME } from "../../lib/store/program.ts";
 import { formatAge } from "../../lib/system/units.ts";
-import type { Status, ToolStatus } from "../../lib/wiring/status.ts";
+import type { Status, ToolStatus } from "../../lib/install/wiring/status.ts";
 import { type Line, runnable, type Style, styled, table, warningLine } from "../output.ts";
 
 /** A warning where the hooks name a program that is not there. */

@@ -1,6 +1,6 @@
 import { displayPath, type GitPath } from "../git/git_path.ts";
-import { operationName } from "../snapshot/operation.ts";
-import type { LineCounts } from "../snapshot/patch.ts";
+import { operationName } from "../git/operation.ts";
+import type { LineCounts } from "../store/patch.ts";
 import {
   allChanges,
   type Change,

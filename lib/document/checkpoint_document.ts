@@ -1,5 +1,5 @@
-import type { Receipt, Trigger } from "../checkpoint/receipt.ts";
-import { PROGRAM_FROM_HOME } from "../system/program.ts";
+import type { Receipt, Trigger } from "../history/receipt.ts";
+import { PROGRAM_FROM_HOME } from "../store/program.ts";
 import { shellQuote } from "../system/shell.ts";
 import { printable } from "../system/text.ts";
 import { toolNamed } from "../tools/tools.ts";

@@ -1,5 +1,5 @@
 import { redact } from "../secrets/redact.ts";
-import type { LedgerEvent } from "../specweave/ledger.ts";
+import type { LedgerEvent } from "../frameworks/specweave/ledger.ts";
 import { exists } from "../system/files.ts";
 import { homeDir, upwardsFrom } from "../system/home.ts";
 import { bullets, section } from "./markdown.ts";
@@ -20,13 +20,15 @@ export async function readContext(
   const inProject = upwardsFrom(directory).some((path) => exists(`${path}/.specweave/config.json`));
   const [project, plan] = await Promise.all([
     inProject
-      ? import("../specweave/describe.ts").then((module) =>
+      ? import("../frameworks/specweave/describe.ts").then((module) =>
         module.describeProject(directory, pending)
       )
         .catch(() => undefined)
       : undefined,
     exists(`${homeDir()}/.fd-plan`)
-      ? import("../flowdeck/describe.ts").then((module) => module.describePlan(directory))
+      ? import("../frameworks/flowdeck/describe.ts").then((module) =>
+        module.describePlan(directory)
+      )
         .catch(() => undefined)
       : undefined,
   ]);

@@ -1,5 +1,5 @@
 import { redact } from "../secrets/redact.ts";
-import { PROGRAM_FROM_HOME } from "../system/program.ts";
+import { PROGRAM_FROM_HOME } from "../store/program.ts";
 import { oneLine } from "../system/text.ts";
 import { type ChangeSummary, filesSection, gitSection, skippedSection } from "./changes.ts";
 import type { Context } from "./context.ts";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { Failure } from "../system/failure.ts";
 import { exists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
 import { IS_WINDOWS, statePath } from "../system/home.ts";
-import { lockNamed } from "../system/named_lock.ts";
+import { lockNamed } from "../store/named_lock.ts";
 import { RUN_ARGUMENTS } from "../system/self_command.ts";
 import { shellQuote } from "../system/shell.ts";
 import { bundle, compile } from "./build.ts";

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { exists, ifExists, isFolder } from "../system/files.ts";
 import { homeDir, IS_WINDOWS, isInside, statePath } from "../system/home.ts";
-import { pathFolders, programPath, programsOnPath } from "../system/program.ts";
+import { pathFolders, programPath, programsOnPath } from "../store/program.ts";
 
 /** How the command can be reached by its name. */
 export type Reach =

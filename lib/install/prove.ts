@@ -3,7 +3,7 @@ import { $ } from "dax";
 import { Failure, messageOf } from "../system/failure.ts";
 import { listNames, readText, remove } from "../system/files.ts";
 import { IS_WINDOWS } from "../system/home.ts";
-import { hookCommand } from "../wiring/hook_command.ts";
+import { hookCommand } from "./wiring/hook_command.ts";
 
 const PATIENCE = { tries: 600, pause: 50 };
 

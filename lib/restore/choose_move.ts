@@ -1,10 +1,10 @@
 // Whether a restore may move HEAD. No rule here takes a commit off a branch, except the undo.
-import type { HeadMove, Undo } from "../checkpoint/manifest.ts";
+import type { HeadMove, Undo } from "../history/manifest.ts";
 import { clashes } from "../git/branch_name.ts";
 import { isAncestor, readRefs } from "../git/objects.ts";
 import { hasCommits } from "../git/range.ts";
 import { worktreeOn } from "../git/worktrees.ts";
-import { rebasedBranch } from "../snapshot/operation.ts";
+import { rebasedBranch } from "../git/operation.ts";
 import type { RepositoryPair } from "./repository_pair.ts";
 
 /** What decides a move besides the repository itself. */

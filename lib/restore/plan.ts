@@ -1,7 +1,7 @@
-import type { HeadMove, Undo } from "../checkpoint/manifest.ts";
+import type { HeadMove, Undo } from "../history/manifest.ts";
 import { displayPath, type GitPath } from "../git/git_path.ts";
 import { describeObjects, readRefs } from "../git/objects.ts";
-import type { Capture } from "../snapshot/capture.ts";
+import type { Capture } from "../capture/capture.ts";
 import { emptyRepository, isWork, type Skip, type Snapshot } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
 import { shellQuote } from "../system/shell.ts";

@@ -1,11 +1,11 @@
 import { collidingWrites, rewritesAfterDeleting } from "./other_spellings.ts";
 import { Buffer } from "node:buffer";
-import type { Undo } from "../checkpoint/manifest.ts";
+import type { Undo } from "../history/manifest.ts";
 import { type GitPath, nativePath, outside } from "../git/git_path.ts";
 import { readBlob, SYMLINK } from "../git/objects.ts";
-import type { Capture } from "../snapshot/capture.ts";
+import type { Capture } from "../capture/capture.ts";
 import { allChanges, type FileEntry, type Skip, type Snapshot } from "../snapshot/snapshot.ts";
-import type { Workbench } from "../snapshot/workbench.ts";
+import type { Workbench } from "../store/workbench.ts";
 import { ifExists } from "../system/files.ts";
 import { isSameFile, type PathState, stateOf } from "./compare_paths.ts";
 import { findIgnoredAfter, findObstructed } from "./guard_files.ts";

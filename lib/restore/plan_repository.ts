@@ -1,4 +1,4 @@
-import type { HeadMove } from "../checkpoint/manifest.ts";
+import type { HeadMove } from "../history/manifest.ts";
 import { type GitPath, outsideAll } from "../git/git_path.ts";
 import { isWork } from "../snapshot/snapshot.ts";
 import { chooseMove } from "./choose_move.ts";

@@ -3,9 +3,9 @@ import type { Git } from "../git/git.ts";
 import { asLines, displayPath, type GitPath } from "../git/git_path.ts";
 import { describeObjects, readObjects } from "../git/objects.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
-import type { Capture } from "../snapshot/capture.ts";
+import type { Capture } from "../capture/capture.ts";
 import { emptyRepository, type RepositorySnapshot } from "../snapshot/snapshot.ts";
-import type { Workbench } from "../snapshot/workbench.ts";
+import type { Workbench } from "../store/workbench.ts";
 import { exists, readText } from "../system/files.ts";
 
 /** One repository as it is and as it was saved. */

@@ -1,18 +1,18 @@
 import { resolve } from "node:path";
-import { listCheckpoints } from "../checkpoint/history.ts";
-import { readManifest } from "../checkpoint/manifest.ts";
+import { listCheckpoints } from "../history/history.ts";
+import { readManifest } from "../history/manifest.ts";
 
-import type { Receipt } from "../checkpoint/receipt.ts";
-import { isHeirOf, resolveCheckpoint } from "../checkpoint/resolve.ts";
+import type { Receipt } from "../history/receipt.ts";
+import { isHeirOf, resolveCheckpoint } from "../history/resolve.ts";
 import { worktreeOf } from "../git/find_worktree.ts";
 import { displayPath, type GitPath, outsideAll, pathsIn } from "../git/git_path.ts";
-import { emptyCapture } from "../snapshot/capture.ts";
+import { emptyCapture } from "../capture/capture.ts";
 import { allChanges, type Snapshot } from "../snapshot/snapshot.ts";
-import { Workbench } from "../snapshot/workbench.ts";
+import { Workbench } from "../store/workbench.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { canonical, exists, isFolder, listNames, remove } from "../system/files.ts";
 import { tildePath } from "../system/home.ts";
-import { lockNamed } from "../system/named_lock.ts";
+import { lockNamed } from "../store/named_lock.ts";
 import { applyPlan } from "./apply.ts";
 import { captureFor, saveBefore } from "./carry_out.ts";
 import { type Plan, planRestore } from "./plan.ts";

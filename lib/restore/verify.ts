@@ -1,8 +1,8 @@
 import { GitFailure } from "../git/git.ts";
 import { asLines } from "../git/git_path.ts";
 import { blobsOf, type RepositorySnapshot } from "../snapshot/snapshot.ts";
-import { blobFile, packFiles, storePath } from "../snapshot/store.ts";
-import type { Workbench } from "../snapshot/workbench.ts";
+import { blobFile, packFiles, storePath } from "../store/store.ts";
+import type { Workbench } from "../store/workbench.ts";
 import { Failure } from "../system/failure.ts";
 import { exists, remove } from "../system/files.ts";
 import { count } from "../system/text.ts";

@@ -15,7 +15,7 @@ import {
   type Skip,
   type Snapshot,
 } from "../snapshot/snapshot.ts";
-import type { Workbench } from "../snapshot/workbench.ts";
+import type { Workbench } from "../store/workbench.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { listSome } from "../system/text.ts";
 import { chooseRemote } from "./choose_remote.ts";

@@ -5,7 +5,7 @@ import { removalEntry, setEntries, updatePaths } from "../git/index_file.ts";
 import { asFile, EMPTY_TREE, type Entry, rawDiff, sameEntry } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
 import type { Change } from "../snapshot/snapshot.ts";
-import type { Workbench } from "../snapshot/workbench.ts";
+import type { Workbench } from "../store/workbench.ts";
 import { ifExists } from "../system/files.ts";
 import { formatMessage, type HandoffMessage } from "./handoff_commit.ts";
 

@@ -1,8 +1,8 @@
 import { isBranchName } from "../git/branch_name.ts";
 import { Remote } from "../git/remote.ts";
 import { mainRemote, remotesOf, type Repository } from "../git/repository.ts";
-import { readLimits } from "../snapshot/limits.ts";
-import { alternates, type Workbench } from "../snapshot/workbench.ts";
+import { readLimits } from "../store/limits.ts";
+import { alternates, type Workbench } from "../store/workbench.ts";
 import { Failure } from "../system/failure.ts";
 import { makePrivateFolder } from "../system/files.ts";
 

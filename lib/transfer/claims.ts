@@ -1,15 +1,15 @@
-import type { Receipt } from "../checkpoint/receipt.ts";
-import { type Agent, PLAIN_TERMINAL } from "../specweave/agent.ts";
-import { type Board, loadBoard, type Task } from "../specweave/board.ts";
-import { isTaken } from "../specweave/fold.ts";
-import { type LedgerEvent, timeAfter } from "../specweave/ledger.ts";
+import type { Receipt } from "../history/receipt.ts";
+import { type Agent, PLAIN_TERMINAL } from "../frameworks/specweave/agent.ts";
+import { type Board, loadBoard, type Task } from "../frameworks/specweave/board.ts";
+import { isTaken } from "../frameworks/specweave/fold.ts";
+import { type LedgerEvent, timeAfter } from "../frameworks/specweave/ledger.ts";
 import {
   candidateIncrements,
   findProject,
   type Increment,
   isClosed,
   listIncrements,
-} from "../specweave/project.ts";
+} from "../frameworks/specweave/project.ts";
 
 /** A task that somebody holds. */
 export interface Claim {

@@ -1,4 +1,4 @@
-import type { HeadMove } from "../checkpoint/manifest.ts";
+import type { HeadMove } from "../history/manifest.ts";
 import { clashes, isBranchName } from "../git/branch_name.ts";
 import type { Git } from "../git/git.ts";
 import { displayPath, type GitPath } from "../git/git_path.ts";

@@ -2,7 +2,7 @@ import type { Git } from "../git/git.ts";
 import { displayPath, type GitPath, outside } from "../git/git_path.ts";
 import { readBlob, sameEntry } from "../git/objects.ts";
 import { isLedger } from "../restore/ledger_merge.ts";
-import { operationName } from "../snapshot/operation.ts";
+import { operationName } from "../git/operation.ts";
 import { type Change, isWork, type RepositorySnapshot } from "../snapshot/snapshot.ts";
 import { asObject, parseJson } from "../system/json.ts";
 import { listSome } from "../system/text.ts";

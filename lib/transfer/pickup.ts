@@ -1,20 +1,24 @@
-import { latestOf, listCheckpoints } from "../checkpoint/history.ts";
-import { pruneIfDue } from "../checkpoint/prune.ts";
-import type { Receipt } from "../checkpoint/receipt.ts";
+import { latestOf, listCheckpoints } from "../history/history.ts";
+import { pruneIfDue } from "../history/prune.ts";
+import type { Receipt } from "../history/receipt.ts";
 import { worktreeOf } from "../git/find_worktree.ts";
 import type { Git } from "../git/git.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import type { Preview } from "../restore/preview.ts";
-import { Workbench } from "../snapshot/workbench.ts";
-import { currentAgent } from "../specweave/agent.ts";
-import { loadBoard } from "../specweave/board.ts";
-import { describeProject } from "../specweave/describe.ts";
-import { appendEvents, timeAfter } from "../specweave/ledger.ts";
-import { candidateIncrements, findProject, listIncrements } from "../specweave/project.ts";
-import { sessionEvents } from "../specweave/task_actions.ts";
+import { Workbench } from "../store/workbench.ts";
+import { currentAgent } from "../frameworks/specweave/agent.ts";
+import { loadBoard } from "../frameworks/specweave/board.ts";
+import { describeProject } from "../frameworks/specweave/describe.ts";
+import { appendEvents, timeAfter } from "../frameworks/specweave/ledger.ts";
+import {
+  candidateIncrements,
+  findProject,
+  listIncrements,
+} from "../frameworks/specweave/project.ts";
+import { sessionEvents } from "../frameworks/specweave/task_actions.ts";
 import { Failure } from "../system/failure.ts";
 import { canonical, readText } from "../system/files.ts";
-import { lockNamed } from "../system/named_lock.ts";
+import { lockNamed } from "../store/named_lock.ts";
 import { printable } from "../system/text.ts";
 import { applyHandoff } from "./apply_handoff.ts";
 import { chooseRemote, quarantine, type Route } from "./choose_remote.ts";

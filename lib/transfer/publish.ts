@@ -3,7 +3,7 @@ import { describeObjects, readRefs } from "../git/objects.ts";
 import { copyObjects } from "../git/range.ts";
 import type { Remote } from "../git/remote.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Workbench } from "../snapshot/workbench.ts";
+import type { Workbench } from "../store/workbench.ts";
 import { Failure } from "../system/failure.ts";
 import { buildCommit } from "./build_commit.ts";
 import { quarantine } from "./choose_remote.ts";

@@ -5,7 +5,7 @@ import { describeObjects, EMPTY_BLOB, rawDiff, readObjects } from "../git/object
 import { listCommits, listObjects, range } from "../git/range.ts";
 import type { Repository } from "../git/repository.ts";
 import { isSecretFileName, scanFile } from "../secrets/scan_file.ts";
-import { lfsFile, lfsPointer } from "../snapshot/lfs.ts";
+import { lfsFile, lfsPointer } from "../capture/lfs.ts";
 import { ifExists } from "../system/files.ts";
 
 /** Something in a handoff that looks like a secret. */

@@ -1,5 +1,5 @@
 import { displayPath, type GitPath, outsideAll } from "../git/git_path.ts";
-import { operationName } from "../snapshot/operation.ts";
+import { operationName } from "../git/operation.ts";
 import { type Change, isWork, type Skip, type Snapshot } from "../snapshot/snapshot.ts";
 
 /** A snapshot split into what a handoff carries and what it does not. */

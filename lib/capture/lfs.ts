@@ -1,0 +1,73 @@
+// A commit or the index holds only a pointer to an LFS file. The content is in `.git/lfs`, and
+// would go with the checkout.
+import type { Git } from "../git/git.ts";
+import { describeObjects, readObjects } from "../git/objects.ts";
+import type { Repository } from "../git/repository.ts";
+import { exists, ifExists } from "../system/files.ts";
+import type { Budget } from "./budget.ts";
+import { storeFiles } from "./read_changes.ts";
+import type { RepositorySnapshot, Skip } from "../snapshot/snapshot.ts";
+import { blobFile } from "../store/store.ts";
+import type { Workbench } from "../store/workbench.ts";
+
+const POINTER = /^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\n/;
+const POINTER_SIZE = { least: 120, most: 1024 };
+
+/** Whether the repository holds any LFS content. */
+export function usesLfs({ commonDir }: Repository): boolean {
+  return exists(`${commonDir}/lfs/objects`);
+}
+
+/** Where an LFS object lies, relative to the git folder. */
+export function lfsFile(id: string): string {
+  return `lfs/objects/${id.slice(0, 2)}/${id.slice(2, 4)}/${id}`;
+}
+
+/** The id of the LFS object that a blob points to, if it is a pointer. */
+export function lfsPointer(content: string): string | undefined {
+  return POINTER.exec(content)?.[1];
+}
+
+/** The LFS objects that any of these git objects point to. */
+export async function lfsPointersIn(git: Git, oids: string[]): Promise<string[]> {
+  const small = [...await describeObjects(git, oids)].filter(([, { type, size }]) =>
+    type === "blob" && size >= POINTER_SIZE.least && size <= POINTER_SIZE.most
+  );
+  const ids = new Set<string>();
+  for await (const [, content] of readObjects(git, small.map(([oid]) => oid))) {
+    const id = lfsPointer(content.toString());
+    if (id) ids.add(id);
+  }
+  return [...ids];
+}
+
+/** Stores the LFS objects behind the saved commits and the index, as far as this clone has them. */
+export async function saveLfsObjects(
+  repository: Repository,
+  options: Pick<RepositorySnapshot, "history" | "changes"> & {
+    previous: RepositorySnapshot["lfs"] | undefined;
+    bench: Workbench;
+    budget: Budget;
+  },
+): Promise<{ lfs: RepositorySnapshot["lfs"]; skipped: Skip[] }> {
+  const { history, changes, previous, bench, budget } = options;
+  const { git, format, commonDir } = repository;
+  const lfs: Record<string, string> = {};
+  const skipped: Skip[] = [];
+  if (!usesLfs(repository)) return { lfs, skipped };
+  const staged = changes.flatMap(({ staged = [] }) => staged.map(({ oid }) => oid));
+  const unread: string[] = [];
+  for (const id of new Set([...history?.lfs ?? [], ...await lfsPointersIn(git, staged)])) {
+    const size = ifExists(() => Deno.statSync(`${commonDir}/${lfsFile(id)}`).size);
+    if (size === undefined) continue;
+    const reason = budget.refuseFile(size);
+    const known = previous?.[id];
+    if (reason) skipped.push({ path: `.git/${lfsFile(id)}`, reason });
+    else if (known && bench.holds(blobFile(format, known))) lfs[id] = known;
+    else unread.push(lfsFile(id));
+  }
+  for (const [file, { oid }] of await storeFiles(unread, { root: commonDir, format, bench })) {
+    lfs[file.slice(-64)] = oid;
+  }
+  return { lfs, skipped };
+}
