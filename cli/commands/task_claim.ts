@@ -1,4 +1,4 @@
-import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import { currentAgent } from "../../lib/tools/agent.ts";
 import { actOnTask, openBoard } from "../../lib/frameworks/specweave/task_actions.ts";
 import { defineCommand } from "../command.ts";
 import { taskReport } from "../views/tasks.ts";

@@ -1,4 +1,4 @@
-import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import { currentAgent } from "../../lib/tools/agent.ts";
 import { nextTask } from "../../lib/frameworks/specweave/board.ts";
 import { describeNext } from "../../lib/frameworks/specweave/describe.ts";
 import { openBoard } from "../../lib/frameworks/specweave/task_actions.ts";

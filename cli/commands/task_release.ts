@@ -1,4 +1,4 @@
-import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import { currentAgent } from "../../lib/tools/agent.ts";
 import { isTaken } from "../../lib/frameworks/specweave/fold.ts";
 import { actOnTask, openBoard } from "../../lib/frameworks/specweave/task_actions.ts";
 import { defineCommand, usageError } from "../command.ts";

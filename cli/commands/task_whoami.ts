@@ -1,4 +1,4 @@
-import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import { currentAgent } from "../../lib/tools/agent.ts";
 import { defineCommand } from "../command.ts";
 
 export default defineCommand({

@@ -1,4 +1,4 @@
-import { currentAgent } from "../../lib/frameworks/specweave/agent.ts";
+import { currentAgent } from "../../lib/tools/agent.ts";
 import type { Task } from "../../lib/frameworks/specweave/board.ts";
 import { actOnTask, openBoard } from "../../lib/frameworks/specweave/task_actions.ts";
 import { type Command, defineCommand, type Report, usageError } from "../command.ts";

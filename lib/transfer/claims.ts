@@ -1,5 +1,5 @@
 import type { Receipt } from "../history/receipt.ts";
-import { type Agent, PLAIN_TERMINAL } from "../frameworks/specweave/agent.ts";
+import { type Agent, PLAIN_TERMINAL } from "../tools/agent.ts";
 import { type Board, loadBoard, type Task } from "../frameworks/specweave/board.ts";
 import { isTaken } from "../frameworks/specweave/fold.ts";
 import { type LedgerEvent, timeAfter } from "../frameworks/specweave/ledger.ts";

@@ -21,7 +21,7 @@ import { type Capture, capture } from "../capture/capture.ts";
 import { readLimits } from "../store/limits.ts";
 import { allChanges, displaySkips } from "../snapshot/snapshot.ts";
 import { Workbench } from "../store/workbench.ts";
-import { currentAgent } from "../frameworks/specweave/agent.ts";
+import { currentAgent } from "../tools/agent.ts";
 import { appendEvents, appendText, ledgerPath } from "../frameworks/specweave/ledger.ts";
 import { Failure } from "../system/failure.ts";
 import { canonical, exists } from "../system/files.ts";

@@ -6,7 +6,7 @@ import type { Git } from "../git/git.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import type { Preview } from "../restore/preview.ts";
 import { Workbench } from "../store/workbench.ts";
-import { currentAgent } from "../frameworks/specweave/agent.ts";
+import { currentAgent } from "../tools/agent.ts";
 import { loadBoard } from "../frameworks/specweave/board.ts";
 import { describeProject } from "../frameworks/specweave/describe.ts";
 import { appendEvents, timeAfter } from "../frameworks/specweave/ledger.ts";

@@ -1,5 +1,5 @@
 import { listSome } from "../../system/text.ts";
-import { currentAgent } from "./agent.ts";
+import { currentAgent } from "../../tools/agent.ts";
 import { type Board, loadBoard, nextTask, type Task } from "./board.ts";
 import { isFinished, isTaken } from "./fold.ts";
 import type { LedgerEvent } from "./ledger.ts";

@@ -3,7 +3,7 @@ import { Failure } from "../../system/failure.ts";
 import { formatJson, parseJson } from "../../system/json.ts";
 import { lockNamed } from "../../store/named_lock.ts";
 import { listSome } from "../../system/text.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent } from "../../tools/agent.ts";
 import { type Board, loadBoard, obstaclesFor, type Task } from "./board.ts";
 import { isFinished, isHeld, isTaken } from "./fold.ts";
 import { appendEvents, type LedgerEvent, timeAfter } from "./ledger.ts";

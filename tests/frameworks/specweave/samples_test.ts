@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { currentAgent } from "../../../lib/frameworks/specweave/agent.ts";
+import { currentAgent } from "../../../lib/tools/agent.ts";
 import { loadBoard, nextTask } from "../../../lib/frameworks/specweave/board.ts";
 import { isTaken } from "../../../lib/frameworks/specweave/fold.ts";
 import { candidateIncrements, findProject } from "../../../lib/frameworks/specweave/project.ts";
