@@ -1,4 +1,5 @@
 import type { Secret, TextKind } from "./secret.ts";
+import { EXPRESSION, KEYWORD, looksRandom, REFERENCE, STAND_IN } from "./values.ts";
 
 const NAME = /pass(?:word|wd|phrase)|_pass|secret|token|(?:api|access|private|secret|auth)[_-]?key/;
 const SIGN = /["']?(?:: ?(?:string|str))?[ \t]{0,20}(?::=|=>|=|:)[ \t]{0,20}| is /;
@@ -8,20 +9,11 @@ const ASSIGNMENT = new RegExp(
   `(?<name>${NAME.source})(?<sign>${SIGN.source})(?:${VALUE.source}|${BARE.source})`,
   "dgi",
 );
-const IN_URL = /:\/\/[^\s/:@"'`]{0,128}:(?<password>[^\s/@"'`]{1,128})@(?<host>[\w.-]*)/dg;
+const CUES = ["pass", "secret", "token", "key"];
 
-/** Stands for a value that comes from elsewhere. */
-const REFERENCE = /^[$%<[{(*]|^[~^]\d+\.|\$[{(]|\{\{|%[s(]|#\{|^(?:\.{0,2}|~)\/|^\w+:\/\/|\.\.\.|…/;
 /** These tokens name a page of results or a request, and open nothing. */
 const NOT_A_CREDENTIAL =
   /(next|page|pagination|continuation|request|client|idempotency)[_-]?token$/i;
-const STAND_IN =
-  /example|sample|dummy|fake|placeholder|change.?(me|it)|your|redacted|xxxx|\*\*\*|^(pass(word)?|secret|test|foo|bar)[\d!]*$/i;
-const KEYWORD =
-  /^(string|str|number|int|bool|boolean|any|unknown|null|nil|none|undefined|true|false|await|new|required|optional)$/i;
-/** A word of a name or a label, with at most a small number after it. */
-const WORD = /^(?:(?:[A-Z]?[a-z]{2,}|[A-Z]{2,}|[vV])\d{0,3}|\d{0,4})$/;
-const EXPRESSION = /^[!&]?[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_$]|->|::|[([<])/;
 
 interface Assignment {
   isPassword: boolean;
@@ -33,8 +25,10 @@ interface Assignment {
   after: string;
 }
 
-/** Finds literal values given to names such as `password` or `API_KEY`, and passwords in URLs. */
+/** Finds literal values given to names such as `password` or `API_KEY`. */
 export function findAssignments(text: string, kind: TextKind): Secret[] {
+  const lower = text.toLowerCase();
+  if (!CUES.some((cue) => lower.includes(cue))) return [];
   const secrets: Secret[] = [];
   for (const { groups, indices, index } of text.matchAll(ASSIGNMENT)) {
     const form = ["double", "single", "tick", "bare"].find((form) => groups![form] !== undefined)!;
@@ -56,13 +50,6 @@ export function findAssignments(text: string, kind: TextKind): Secret[] {
     if ((kind === "prose" ? isSecretInProse : isSecretInCode)(assignment)) {
       secrets.push({ kind: assignment.isPassword ? "password" : "credential", start, end });
     }
-  }
-  for (const { groups, indices } of text.matchAll(IN_URL)) {
-    const { password = "", host = "" } = groups!;
-    const isExample = !looksRandom(password, 8) || /^(localhost|127\.)|example/.test(host);
-    if (REFERENCE.test(password) || (kind === "code" && isExample)) continue;
-    const [start, end] = indices!.groups!.password!;
-    secrets.push({ kind: "password", start, end });
   }
   return secrets;
 }
@@ -98,10 +85,4 @@ function isSecretInCode({ isPassword, sign, value, quoted, before, after }: Assi
 /** `DB_PASSWORD=…`, as in a shell or an env file. */
 function isEnvStyle(before: string, sign: string): boolean {
   return sign === "=" && /(^|[^\w])[A-Z][A-Z0-9_]*$/.test(before);
-}
-
-function looksRandom(value: string, least: number): boolean {
-  return value.length >= least && /\d/.test(value) && /[A-Za-z]/.test(value) &&
-    /^[\w+/=.~!@#$%^&*-]+$/.test(value) &&
-    !value.split(/[-_.:/@#$]|(?<=[a-z\d])(?=[A-Z][a-z])/).every((part) => WORD.test(part));
 }
