@@ -9,7 +9,7 @@ const ASSIGNMENT = new RegExp(
   `(?<name>${NAME.source})(?<sign>${SIGN.source})(?:${VALUE.source}|${BARE.source})`,
   "dgi",
 );
-const CUES = ["pass", "secret", "token", "key"];
+export const ASSIGNMENT_CUES = ["pass", "secret", "token", "key"];
 
 /** These tokens name a page of results or a request, and open nothing. */
 const NOT_A_CREDENTIAL =
@@ -27,8 +27,7 @@ interface Assignment {
 
 /** Finds literal values given to names such as `password` or `API_KEY`. */
 export function findAssignments(text: string, kind: TextKind): Secret[] {
-  const lower = text.toLowerCase();
-  if (!CUES.some((cue) => lower.includes(cue))) return [];
+  if (!text.includes("=") && !text.includes(":") && !text.includes(" is ")) return [];
   const secrets: Secret[] = [];
   for (const { groups, indices, index } of text.matchAll(ASSIGNMENT)) {
     const form = ["double", "single", "tick", "bare"].find((form) => groups![form] !== undefined)!;

@@ -11,14 +11,10 @@ const NAME =
 const isLiteral = ({ value }: Match) => !/^"?\$[\w{(]|^["']?(?:\.{0,2}|~)\/|^["']{2}$/.test(value);
 
 function argument(cues: string[], before: string, flags = ""): Rule {
-  let pattern: RegExp | undefined;
   return {
     kind: "credential",
     cues,
-    // Built on first use, as the hook loads this file at every step.
-    get pattern() {
-      return pattern ??= new RegExp(before + WORD, `dg${flags}`);
-    },
+    pattern: new RegExp(before + WORD, `dg${flags}`),
     accepts: isLiteral,
   };
 }
@@ -26,12 +22,24 @@ function argument(cues: string[], before: string, flags = ""): Rule {
 /** Credentials given to a program as arguments or variables. Too eager for a check of code. */
 export const COMMAND_LINES: Rule[] = [
   argument(
-    ["pass", "pwd", "secret", "token", "auth", "credential", "key"],
-    String.raw`(?<![\w-])--?(?!no-)[\w.-]{0,40}?${NAME}(?:=|[ \t]{1,8}(?!-))`,
+    [
+      "pass",
+      "pwd",
+      "credential",
+      "secret ",
+      "secret=",
+      "token ",
+      "token=",
+      "auth ",
+      "auth=",
+      "key ",
+      "key=",
+    ],
+    String.raw`(?<![\w-])--?(?!no-)[\w.-]{0,40}?${NAME}(?:=| {1,8}(?![ -]))`,
     "i",
   ),
   argument(
-    ["key=", "pass", "_pw", "secret", "token", "auth=", "credential", "_pat="],
+    ["key=", "pass", "_pw", "secret=", "token=", "auth=", "credential", "_pat="],
     String
       .raw`\b[A-Z0-9_]{0,40}?(?:KEY|PASS(?:WORD|WD|PHRASE)?|_PWD?|SECRET|TOKEN|AUTH|CREDENTIALS?|_PAT)=(?!=)`,
   ),
@@ -41,7 +49,7 @@ export const COMMAND_LINES: Rule[] = [
   argument(["sqlcmd"], String.raw`\bsqlcmd${BETWEEN}-P ?`),
   argument(["redis-cli"], String.raw`\bredis-cli${BETWEEN}-a `),
   argument(
-    ["config"],
+    ["config ", "configure "],
     String.raw`\bconfig(?:ure)? (?:set )?(?:--?\w{1,20} ){0,3}\S{0,200}${NAME} (?!-)`,
     "i",
   ),

@@ -1,19 +1,29 @@
-import { findAssignments } from "./assignments.ts";
+import { ASSIGNMENT_CUES, findAssignments } from "./assignments.ts";
 import { COMMAND_LINES } from "./command_lines.ts";
 import { CONNECTION_STRINGS } from "./connection_strings.ts";
 import { findPrivateKeys } from "./private_keys.ts";
+import { REGISTRY_CREDENTIALS } from "./registry_credentials.ts";
 import { applyRules } from "./rule.ts";
 import type { Secret, TextKind } from "./secret.ts";
 import { TOKEN_SHAPES } from "./token_shapes.ts";
+import { XML_PASSWORDS } from "./xml_passwords.ts";
 
-const EVERYWHERE = [...TOKEN_SHAPES, ...CONNECTION_STRINGS];
+const EVERYWHERE = [
+  ...TOKEN_SHAPES,
+  ...CONNECTION_STRINGS,
+  ...REGISTRY_CREDENTIALS,
+  ...XML_PASSWORDS,
+];
 const RULES = { code: EVERYWHERE, prose: [...EVERYWHERE, ...COMMAND_LINES] };
 
 /** What is found without secretlint, in no order. The hook loads this, so it imports no package. */
 export function findByOwnRules(text: string, textKind: TextKind): Secret[] {
+  const lower = text.toLowerCase();
+  const isThere = (cue: string) => lower.includes(cue);
+  const rules = RULES[textKind].filter(({ cues }) => cues.some(isThere));
   return [
-    ...applyRules(text, { rules: RULES[textKind], textKind }),
-    ...findPrivateKeys(text),
-    ...findAssignments(text, textKind),
+    ...rules.length > 0 ? applyRules(text, { rules, textKind }) : [],
+    ...isThere("private key") ? findPrivateKeys(text) : [],
+    ...ASSIGNMENT_CUES.some(isThere) ? findAssignments(text, textKind) : [],
   ];
 }

@@ -7,7 +7,6 @@ const MAX_KEY_LENGTH = 16_384;
 
 /** Finds private keys in PEM form, with or without their last line. */
 export function findPrivateKeys(text: string): Secret[] {
-  if (!text.includes("PRIVATE KEY")) return [];
   return [...text.matchAll(KEY_START)].flatMap(({ index: start, 0: header }) => {
     const after = start + header.length;
     const rest = text.slice(after, after + MAX_KEY_LENGTH);

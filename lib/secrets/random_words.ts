@@ -11,10 +11,10 @@ const LEAST_CHANGES = 0.28;
 export function findRandomWords(text: string): Secret[] {
   const secrets: Secret[] = [];
   for (const { 0: word, index } of text.matchAll(LONG_WORD)) {
+    // Most long words are paths of short names, or have neither a digit nor a capital.
+    if (!/[\dA-Z]/.test(word) || !/[^/._-]{10}/.test(word)) continue;
     const hide = (at: number, { length }: string) =>
       secrets.push({ kind: "key", start: index + at, end: index + at + length });
-    // Most long words are paths, and have neither a digit nor a capital.
-    if (!/[\dA-Z]/.test(word)) continue;
     for (const { 0: key, index: at } of word.matchAll(VENDOR_KEY)) {
       if (!/[a-z]/i.test(word[at - 1] ?? "") && /[A-Za-z\d]{16}/.test(key)) hide(at, key);
     }

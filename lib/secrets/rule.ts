@@ -29,10 +29,8 @@ export function applyRules(
   text: string,
   { rules, textKind }: { rules: Rule[]; textKind: TextKind },
 ): Secret[] {
-  const lower = text.toLowerCase();
   const secrets: Secret[] = [];
-  for (const { kind, cues, pattern, accepts } of rules) {
-    if (!cues.some((cue) => lower.includes(cue))) continue;
+  for (const { kind, pattern, accepts } of rules) {
     for (const { indices, groups = {} } of text.matchAll(pattern)) {
       const [start, end] = indices!.groups?.secret ?? indices![0]!;
       if (accepts?.({ value: text.slice(start, end), groups, text, start, textKind }) ?? true) {

@@ -21,7 +21,7 @@ Deno.test("credentials on a command line are hidden, and the rest stays", () => 
     ]
   ) {
     const hidden = redactQuickly(line.replace("VALUE", "opensesame"), 500);
-    assert.equal(hidden.replace(/\[REDACTED-\w+\]/, "VALUE"), line);
+    assert.equal(hidden.replace(/\[REDACTED-[\w-]+\]/, "VALUE"), line);
   }
   assert.equal(
     redactQuickly(`x --password "two words" y`, 99),

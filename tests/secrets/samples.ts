@@ -10,7 +10,7 @@ export const inCode = async (text) =>
 
 /** A key for each of secretlint's rules that can match text. */
 export const VENDOR_KEYS = {
-  "1password": `ops_${btoa(JSON.stringify({ email: random(120) }).replace("}", "  }"))}`,
+  "1password": `ops_${btoa(JSON.stringify({ email: random(121) }))}`,
   "anthropic": `sk-ant-api03-${random(93)}AA`,
   "aws": `SecretAccessKey=${random(40)}`,
   "cloudflare": `cfut_${random(40)}${hex(8)}`,

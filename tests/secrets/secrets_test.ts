@@ -3,9 +3,8 @@ import * as fc from "fast-check";
 import { redact } from "../../lib/secrets/redact.ts";
 import { isSecretFileName, scanFile } from "../../lib/secrets/scan_file.ts";
 import { seeded } from "../support/property.ts";
+import { inCode, random } from "./samples.ts";
 
-// Put together here, so that no scanner takes this file for a leak.
-const random = (length) => "aZ3kQ9xT7mB2vN8cR5wY1pL6".repeat(9).slice(0, length);
 const KEY = [
   "-----BEGIN RSA PRIVATE",
   `KEY-----\n${random(64)}\n${random(40)}\n-----END RSA PRIVATE`,
@@ -53,9 +52,6 @@ const ORDINARY = [
   'if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) parse(pem);',
   "max_tokens: 4096, the password is required",
 ];
-
-const inCode = async (text) =>
-  (await scanFile(new TextEncoder().encode(text))).map(({ line }) => line);
 
 Deno.test("known tokens and keys are redacted in prose and found in code", async () => {
   for (const token of TOKENS) {
