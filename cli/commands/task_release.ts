@@ -23,7 +23,9 @@ export default defineCommand({
     const agent = currentAgent();
     const ids = id
       ? [id]
-      : board.tasks.filter((task) => isTaken(task) && task.by === agent.id).map(({ id }) => id);
+      : board.tasks.filter(isTaken).filter(({ by, worktree }) => by === agent.id && !worktree).map((
+        { id },
+      ) => id);
     const released = [];
     for (const id of ids) {
       released.push((await actOnTask(board, { event: "release", id, agent, note })).id);

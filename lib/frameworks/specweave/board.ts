@@ -1,8 +1,9 @@
 import { proseLines } from "../../system/markdown_lines.ts";
 import { readStrict } from "../../system/read_strict.ts";
 import { foldLedger, isFinished, type TaskState } from "./fold.ts";
-import { type LedgerEvent, readLedger } from "./ledger.ts";
+import type { LedgerEvent } from "./ledger.ts";
 import { type Increment, isClosed, type Project } from "./project.ts";
+import { readSharedLedger } from "./shared_ledger.ts";
 import { parseCriteria, parseTasks, type TaskDefinition, taskKey } from "./tasks.ts";
 
 /** A task and where it stands. */
@@ -36,7 +37,7 @@ export function loadBoard(
   const separate = readStrict(`${increment.folder}/tasks.md`);
   const tasksFile = separate === undefined ? "spec.md" : "tasks.md";
   const { tasks: definitions, warnings } = parseTasks(separate ?? spec);
-  const { events, malformed } = readLedger(increment);
+  const { events, malformed } = readSharedLedger(increment);
   events.push(...pending);
   const { states, ignored } = foldLedger(events, { lease: project.lease, now });
   const tasks = definitions.map(({ stateInFile: status, ...task }): Task => ({
@@ -90,8 +91,8 @@ export function obstaclesFor(
   const unfinished = new Map(
     tasks.filter((task) => !isFinished(task)).map((task) => [taskKey(task.id), task]),
   );
-  const others = tasks.filter(({ status, by }) =>
-    (status === "claimed" || status === "blocked") && by !== agent
+  const others = tasks.filter(({ status, by, worktree }) =>
+    (status === "claimed" || status === "blocked") && (by !== agent || worktree !== undefined)
   );
   return (task) => ({
     waitingFor: task.dependencies.flatMap((id) => unfinished.get(taskKey(id)) ?? []),

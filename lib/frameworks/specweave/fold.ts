@@ -8,6 +8,8 @@ export interface TaskState {
   note?: string | undefined;
   evidence?: string | undefined;
   session?: string | undefined;
+  /** The other worktree in which that happened, if it was not this one. */
+  worktree?: string | undefined;
 }
 
 const OPEN: TaskState = { status: "open" };
@@ -27,16 +29,24 @@ export function foldLedger(
   const states = new Map<string, TaskState>();
   let ignored = 0;
   for (const event of events) {
-    const { t, e, by, at, note, evidence, session } = event;
-    if (!Object.hasOwn(RESULTS, e)) continue;
+    const { t, e, by, at, note, evidence, session, worktree } = event;
+    if (!changesTask(event)) continue;
     const status = RESULTS[e as keyof typeof RESULTS];
     if (!isAccepted(event, { state: states.get(t) ?? OPEN, lease })) ignored++;
-    else states.set(t, status === "open" ? OPEN : { status, by, at, note, evidence, session });
+    else {states.set(
+        t,
+        status === "open" ? OPEN : { status, by, at, note, evidence, session, worktree },
+      );}
   }
   for (const state of states.values()) {
     if (state.status === "claimed" && now - Date.parse(state.at!) > lease) state.status = "stale";
   }
   return { states, ignored };
+}
+
+/** Whether an event is of a kind that sets a task's state. */
+export function changesTask({ e }: LedgerEvent): boolean {
+  return Object.hasOwn(RESULTS, e);
 }
 
 /** Whether a task is somebody's, however long ago they took it. */

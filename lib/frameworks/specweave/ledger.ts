@@ -20,7 +20,10 @@ const LedgerEvent = z.object({
   /** Our addition: it tells two sessions of one tool on one machine apart. */
   session: text,
 });
-export type LedgerEvent = z.output<typeof LedgerEvent>;
+export type LedgerEvent = z.output<typeof LedgerEvent> & {
+  /** The other worktree whose ledger it was read from. Never written. */
+  worktree?: string | undefined;
+};
 
 /** Where an increment's events are. */
 export function ledgerPath({ folder }: Increment): string {
@@ -33,15 +36,19 @@ export function readLedger(increment: Increment): { events: LedgerEvent[]; malfo
     line.trim()
   );
   const events = lines.flatMap((line) => LedgerEvent.safeParse(parseJson(line)).data ?? []);
+  return { events: inOrder(events), malformed: lines.length - events.length };
+}
+
+/** Events by time, then by author, then as they stand. */
+export function inOrder(events: LedgerEvent[]): LedgerEvent[] {
   const byAuthor = (a: string, b: string) => a < b ? -1 : a > b ? 1 : 0;
-  events.sort((a, b) => Date.parse(a.at) - Date.parse(b.at) || byAuthor(a.by, b.by));
-  return { events, malformed: lines.length - events.length };
+  return events.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at) || byAuthor(a.by, b.by));
 }
 
 /** The text that adds events to a ledger, after ending any torn last line. */
 export function appendText(increment: Increment, events: LedgerEvent[]): string {
   const isTorn = /[^\n]$/.test(readText(ledgerPath(increment))?.slice(-1) ?? "");
-  const lines = events.map(({ t, e, by, at, ...rest }) =>
+  const lines = events.map(({ t, e, by, at, worktree: _, ...rest }) =>
     `${JSON.stringify({ t, e, by, at, ...rest })}\n`
   );
   return (isTorn ? "\n" : "") + lines.join("");

@@ -25,6 +25,8 @@ const HOUR = 3_600_000;
 const DEFAULT_LEASE_HOURS = 2;
 const IN_FLIGHT = ["active", "in-progress", "ready_for_review", "ready-for-review"];
 export const NOT_STARTED: readonly string[] = ["planned", "planning", "backlog"];
+/** The status of an increment that has tasks but no metadata.json. */
+export const UNRECORDED = "unrecorded";
 
 const lenient = <T>(schema: z.ZodMiniType<T>) => z.catch(z.optional(schema), undefined);
 const Config = z.object({
@@ -48,11 +50,15 @@ export function findProject(directory: string): Project | undefined {
   return project && { root: project.root, lease: hours * HOUR };
 }
 
-/** The increments that have readable metadata, by name. */
+/** The increments that have readable metadata, or none but a file of tasks, by name. */
 export function listIncrements({ root }: Project): Increment[] {
   const parent = `${root}/.specweave/increments`;
   return listNames(parent).filter((name) => /^\d{4}/.test(name)).flatMap((id) => {
     const folder = `${parent}/${id}`;
+    if (!exists(`${folder}/metadata.json`)) {
+      const hasTasks = exists(`${folder}/spec.md`) || exists(`${folder}/tasks.md`);
+      return hasTasks ? [{ id, folder, status: UNRECORDED, title: undefined }] : [];
+    }
     const metadata = readJson(`${folder}/metadata.json`, Metadata);
     const status = metadata?.status?.trim().toLowerCase() ?? "";
     return metadata ? [{ id, folder, status, title: metadata.title }] : [];
@@ -64,11 +70,12 @@ export function isClosed({ status }: Increment): boolean {
   return status === "completed" || status === "abandoned";
 }
 
-/** The increments in flight, or if there are none, those not started. */
+/** The increments in flight, else those not started, else those without metadata. */
 export function candidateIncrements(project: Project): Increment[] {
   const all = listIncrements(project);
-  const inFlight = all.filter(({ status }) => IN_FLIGHT.includes(status));
-  return inFlight.length > 0 ? inFlight : all.filter(({ status }) => NOT_STARTED.includes(status));
+  return [IN_FLIGHT, NOT_STARTED, [UNRECORDED]]
+    .map((statuses) => all.filter(({ status }) => statuses.includes(status)))
+    .find((found) => found.length > 0) ?? [];
 }
 
 /** The increment with this name, prefix or number; without one, the only candidate. */
@@ -90,6 +97,6 @@ export function chooseIncrement(project: Project, name: string | undefined): Inc
   throw new Failure(`Cannot choose an increment: ${cause}`, {
     hint: ids.length > 0
       ? `Name one of ${listSome(ids, 10)}`
-      : "Add one under .specweave/increments",
+      : "Write tasks in a file such as .specweave/increments/0001-first/spec.md",
   });
 }

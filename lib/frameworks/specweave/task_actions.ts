@@ -1,13 +1,14 @@
 import { editFile } from "../../system/edit_file.ts";
 import { Failure } from "../../system/failure.ts";
+import { tildePath } from "../../system/home.ts";
 import { formatJson, parseJson } from "../../system/json.ts";
-import { lockNamed } from "../../store/named_lock.ts";
 import { listSome } from "../../system/text.ts";
 import type { Agent } from "../../tools/agent.ts";
 import { type Board, loadBoard, obstaclesFor, type Task } from "./board.ts";
 import { isFinished, isHeld, isTaken } from "./fold.ts";
 import { appendEvents, type LedgerEvent, timeAfter } from "./ledger.ts";
-import { chooseIncrement, findProject, NOT_STARTED } from "./project.ts";
+import { chooseIncrement, findProject, NOT_STARTED, UNRECORDED } from "./project.ts";
+import { lockLedger } from "./shared_ledger.ts";
 import { taskKey } from "./tasks.ts";
 
 /** SpecWeave's exit codes for `task`. */
@@ -29,7 +30,7 @@ export function openBoard(directory: string, increment: string | undefined): Boa
   const project = findProject(directory);
   if (!project) {
     throw new Failure("Cannot find tasks: no folder from here up has .specweave/config.json", {
-      hint: "Run the command in a SpecWeave project",
+      hint: "Run the command in a SpecWeave project, or make one by writing {} to that file",
     });
   }
   return loadBoard(chooseIncrement(project, increment), { project });
@@ -47,24 +48,30 @@ export function findTask({ tasks, increment }: Board, id: string): Task {
 /** Checks an action against the ledger as it is under the lock, records it, and gives the result. */
 export async function actOnTask({ increment, project }: Board, action: TaskAction): Promise<Task> {
   const { event: e, agent, note, evidence } = action;
-  using _alone = await lockNamed(increment.folder);
+  using _alone = await lockLedger(increment);
   const board = loadBoard(increment, { project });
   const task = findTask(board, action.id);
-  const stamp = { by: agent.id, at: timeAfter(board.events.filter(({ t }) => t === task.id)) };
+  const earlier = board.events.filter(({ t }) => t === task.id);
+  const stamp = { by: agent.id, at: timeAfter(earlier) };
   refuseIfWrong(task, { board, action, at: stamp.at });
   const session = e === "claim" || e === "block" ? agent.session : undefined;
+  // This ledger must be right by itself, and may hold a claim that another worktree has released.
+  const isHere = (by: string) => earlier.some((event) => !event.worktree && event.by === by);
   appendEvents(increment, [
+    ...earlier.filter(({ e, by, worktree }) => e === "release" && worktree && isHere(by)),
     ...e === "claim" ? sessionEvents(board, { agent, at: stamp.at }) : [],
     { t: task.id, e, ...stamp, note, evidence, session },
   ]);
   await editFile(`${increment.folder}/metadata.json`, (text) => {
-    const starts = e === "claim" && NOT_STARTED.includes(increment.status);
+    // SpecWeave itself sees only increments that have this file.
+    const known = text === undefined ? { id: increment.id, status: "planned" } : parseJson(text);
+    const starts = e === "claim" && [...NOT_STARTED, UNRECORDED].includes(increment.status);
     const changes = {
       ...starts && { status: "active" },
       updated: stamp.at,
       lastActivity: stamp.at,
     };
-    return formatJson({ ...parseJson(text) as object, ...changes });
+    return formatJson({ ...known as object, ...changes });
   });
   return findTask(loadBoard(increment, { project }), task.id);
 }
@@ -95,16 +102,21 @@ function refuseIfWrong(
   if (isFinished(task) && !(event === "done" && task.status === "done")) {
     refuse(`it is ${task.status}`);
   }
+  const where = task.worktree ? ` in ${tildePath(task.worktree)}` : "";
   const isOthers = event === "release"
     ? isTaken(task) && task.by !== agent.id
     : isHeld({ by: agent.id, at }, { state: task, lease: board.project.lease });
-  if (isOthers) refuse(`${task.by} holds it`, TASK_EXIT.held);
+  if (isOthers) refuse(`${task.by} holds it${where}`, TASK_EXIT.held);
   if (event === "release" && !isTaken(task)) refuse("nobody holds it");
   if (event !== "claim" || force) return;
   if (
     task.status === "claimed" && task.session && agent.session && task.session !== agent.session
   ) {
     refuse(`another session of ${task.by} holds it; --force takes it over`, TASK_EXIT.held);
+  }
+  const isSameSession = task.session !== undefined && task.session === agent.session;
+  if (task.status === "claimed" && task.worktree && !isSameSession) {
+    refuse(`${task.by} holds it${where}; --force takes it over`, TASK_EXIT.held);
   }
   const { waitingFor, overlapping } = obstaclesFor(board, agent.id)(task);
   const names = (tasks: Task[]) => listSome(tasks.map(({ id, by }) => by ? `${id} (${by})` : id));
