@@ -3,8 +3,8 @@ import { resolve } from "node:path";
 import { editFile } from "../../system/edit_file.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
-import { homeDir, tildePath } from "../../system/home.ts";
-import { formatJson, type JsonObject } from "../../system/json.ts";
+import { homeDir, isInside, tildePath } from "../../system/home.ts";
+import { asObject, formatJson, type JsonObject } from "../../system/json.ts";
 import { lockNamed } from "../../store/named_lock.ts";
 import { readStrict } from "../../system/read_strict.ts";
 import { sweepBeside, writeAtomic, writeDurable } from "../../system/write_atomic.ts";
@@ -114,6 +114,9 @@ export async function writeCheckpoint(
     worktrees,
     blockers: progress.blockers,
     status: progress.status,
+    ...topic && (progress.ticked.length > 0 || stored.ticked_steps)
+      ? { ticked_steps: { ...asObject(stored.ticked_steps), [topic]: progress.ticked } }
+      : {},
   };
   const damagedCopy = found.condition === "damaged"
     ? `${path}.damaged-${now.replace(/\D/g, "")}`
@@ -141,7 +144,7 @@ function planningFile(
 ): string {
   const expanded = file.replace(/^~(?=[\\/])/, homeDir);
   const path = [resolve(directory, expanded)].find(exists) ?? resolve(workspace.folder, expanded);
-  if (tildePath(path).startsWith("~")) return path;
+  if (tildePath(path).startsWith("~") || isInside(path, resolve(workspace.folder))) return path;
   throw new Failure(`Cannot record ${file}: it is outside the home folder`, {
     hint: `Name a planning file in ${tildePath(workspace.folder)}`,
   });

@@ -14,6 +14,8 @@ export interface Progress {
   stage: string;
   /** The finished steps, in order. */
   steps: string[];
+  /** Those of them that are finished because of a tick, and so open again without it. */
+  ticked: string[];
   open: Step[];
   phases: Record<string, Phase>;
   blockers: string[];
@@ -40,12 +42,18 @@ const BEFORE_EXECUTION = ["fd-task", "fd-review"];
 /** Works out the progress. Given its own result as records, it gives the same again. */
 export function workOutProgress(records: Records): Progress {
   const { topic, state, plan, stored } = records;
-  const { command, stage, earlier } = commandInFlight(records);
-  const isLeftOver = [command, earlier].some((one) => BEFORE_EXECUTION.includes(one)) &&
-    (state.status === "complete" || stored.status === "done") && command !== "fd-done";
+  const { ticked, unticked } = readTicks(records);
+  const inFlight = commandInFlight(records);
+  const isLeftOver =
+    [inFlight.command, inFlight.earlier].some((one) => BEFORE_EXECUTION.includes(one)) &&
+    (state.status === "complete" || stored.status === "done") && inFlight.command !== "fd-done";
+  const isReopened = unticked.length > 0 && inFlight.command === "fd-done" && !records.command;
+  const { command, stage } = isReopened
+    ? { command: "fd-execute", stage: "in_progress" }
+    : inFlight;
 
-  const ticked = plan?.steps.filter(({ id, ticked }) => ticked && /^\d+$/.test(id)) ?? [];
-  const steps = new Set([...ticked.map(({ id }) => id), ...isLeftOver ? [] : state.steps]);
+  const listed = isLeftOver ? [] : state.steps.filter((id) => !unticked.includes(id));
+  const steps = new Set([...ticked, ...listed]);
   const isDone = (step: Step) => step.ticked || steps.has(step.id);
   const storedPhases = isLeftOver || isNewTopic(records) ? {} : asObject(stored.phases) ?? {};
   const byWave = Map.groupBy(plan?.steps ?? [], ({ wave }) => wave);
@@ -60,12 +68,16 @@ export function workOutProgress(records: Records): Progress {
   const hasEnded = command === "fd-done"
     ? stage === "complete"
     : command === NO_COMMAND && stored.status === "done";
-  const status = isLeftOver && state.status === "complete" ? "planned" : state.status ?? "ready";
+  const afterComplete = isReopened ? "in_progress" : "planned";
+  const status = (isLeftOver || isReopened) && state.status === "complete"
+    ? afterComplete
+    : state.status ?? "ready";
   return {
     topic,
     command,
     stage,
     steps: [...steps].sort((a, b) => parseFloat(a) - parseFloat(b) || (a < b ? -1 : 1)),
+    ticked: [...new Set([...ticked, ...tickedBefore(records).filter((id) => steps.has(id))])],
     open: plan?.steps.filter((step) => !isDone(step)) ?? [],
     phases: plan
       ? Object.fromEntries(plan.waves.map((wave) => [wave, phaseOf(wave)]))
@@ -81,6 +93,20 @@ export function strings(list: unknown): string[] {
   return Array.isArray(list)
     ? list.map((item) => typeof item === "string" ? item : JSON.stringify(item))
     : [];
+}
+
+/** An empty box alone proves nothing, as FlowDeck finishes steps without ticking them. */
+function readTicks(records: Records): { ticked: string[]; unticked: string[] } {
+  const { steps = [], isPlain = false } = records.plan ?? {};
+  const ticked = steps.filter(({ id, ticked }) => ticked && /^\d+$/.test(id)).map(({ id }) => id);
+  const inPlan = new Set(steps.map(({ id }) => id));
+  // A numbered step that has left the plan stays done; a plain box's number goes with it.
+  const isEmptied = (id: string) => !ticked.includes(id) && (isPlain || inPlan.has(id));
+  return { ticked, unticked: tickedBefore(records).filter(isEmptied) };
+}
+
+function tickedBefore({ stored, topic = "" }: Records): string[] {
+  return strings(asObject(stored.ticked_steps)?.[topic]);
 }
 
 function commandInFlight(records: Records): { command: string; stage: string; earlier: string } {

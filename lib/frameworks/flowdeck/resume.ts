@@ -39,7 +39,7 @@ export function readResumePoint(workspace: Workspace): ResumePoint {
 }
 
 function nextStep(
-  { status, stateStatus, open: [step], command, stage }: Progress,
+  { status, stateStatus, steps, open: [step], command, stage }: Progress,
   hasPlan: boolean,
 ): string {
   if (status === "done" || stateStatus === "complete") {
@@ -48,6 +48,9 @@ function nextStep(
   if (!hasPlan) return "There is no plan yet. Run /fd-task";
   if (command === "fd-verify" && stage === "failed") {
     return "Fix what verification found, then verify again";
+  }
+  if (!step && steps.length === 0) {
+    return "The plan has no steps yet. Write each as `- [ ] what to do`";
   }
   if (!step) return "Every step is done. Verify the work, then run /fd-done";
   return `Step ${step.id}${step.wave ? ` (wave ${step.wave})` : ""}: ${step.title}`;

@@ -2,7 +2,9 @@ import { basename } from "node:path";
 import { worktreeOf } from "../../git/find_worktree.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, ifExists, isFolder, listNames } from "../../system/files.ts";
-import { homeDir, isInside, tildePath, upwardsFrom } from "../../system/home.ts";
+import { isInside, tildePath, upwardsFrom } from "../../system/home.ts";
+import { findCheckouts } from "../specweave/checkouts.ts";
+import { planRoot } from "./plan_root.ts";
 
 /** A project's planning folder, which need not exist. */
 export interface Workspace {
@@ -15,22 +17,42 @@ export interface Workspace {
 
 const NOT_TOPICS = ["phases", "logs", "cache"];
 
-/** The workspace of the nearest folder, up to the worktree's root, that has one; else the root's. */
+/**
+ * The workspace of the nearest folder, up to the worktree's root, that has one. A linked worktree
+ * with none of its own has the main checkout's, which is also where a new one goes.
+ */
 export function findWorkspace(directory: string): Workspace {
   const worktree = worktreeOf(directory);
-  const named = (path: string): Workspace => {
+  const { main, others } = findCheckouts(worktree);
+  const root = planRoot();
+  const existing = listNames(root);
+  const named = (path: string): Workspace[] => {
     const slug = basename(path) || "root";
-    const folder = `${homeDir()}/.fd-plan/${slug}`;
-    return {
-      slug,
-      folder,
-      statePath: `${folder}/STATE.md`,
-      checkpointPath: `${folder}/checkpoint.json`,
-      worktree,
-    };
+    const moved = existing.filter((name) =>
+      name.slice(0, -8) === `${slug}-` && name.endsWith(shortHash(path))
+    );
+    return [...moved, slug].map((name) => {
+      const folder = `${root}/${name}`;
+      return {
+        slug,
+        folder,
+        statePath: `${folder}/STATE.md`,
+        checkpointPath: `${folder}/checkpoint.json`,
+        worktree,
+      };
+    });
   };
-  return upwardsFrom(Deno.realPathSync(directory)).filter((path) => isInside(path, worktree))
-    .map(named).find(isStarted) ?? named(worktree);
+  const within = Deno.realPathSync(directory).slice(worktree.length);
+  return [worktree, ...main ? [main] : others]
+    .flatMap((top) => [...upwardsFrom(top + within)].filter((path) => isInside(path, top)))
+    .flatMap(named).find(isStarted) ?? named(main ?? worktree)[0]!;
+}
+
+/** What FlowDeck 2 adds to a workspace's name. */
+function shortHash(path: string): string {
+  // Loading this takes 30 ms, so it waits until there is a folder with such a name.
+  const { createHash } = process.getBuiltinModule("node:crypto");
+  return createHash("sha256").update(path).digest("hex").slice(0, 8);
 }
 
 /** FlowDeck's idle hook makes folders for projects that have no plan, so the folder proves nothing. */
