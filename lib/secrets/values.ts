@@ -21,7 +21,7 @@ export function looksRandom(value: string, least: number): boolean {
 
 /** What manuals and local set-ups use, and what opens nothing. */
 const WELL_KNOWN =
-  /^(postgres|mysql|root|admin|guest|tiger|android|hidden|masked|(my|the|some|db|user)?[_-]?(pass(word|wd)?|pwd|secret)|(.)\5+)\d{0,4}$|^\d{1,8}$/i;
+  /^(postgres|mysql|root|admin|guest|tiger|android|hidden|masked|(my|the|some|db|user)?[_-]?(pass(word|wd)?|pwd|secret|token)|(.)\5+)\d{0,4}$|^\d{1,8}$/i;
 /** `userPassword`, `DB_PASS` and `@token@` name a value and are none. */
 const NAMES_ONE = /^[A-Za-z_.@-]*(pass|pwd|secret|token|key)[A-Za-z_.@-]*$|^@\w+@$|^__\w+__$/i;
 

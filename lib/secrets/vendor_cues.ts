@@ -16,5 +16,5 @@ export const VENDOR_KEY = new RegExp(
 /** Whether secretlint could find anything. Loading and running it is most of the cost of a scan. */
 export function mayHoldVendorKey(text: string): boolean {
   return text.search(VENDOR_KEY) >= 0 ||
-    /PRIVATE KEY|hooks\.slack\.com|secret_?access_?key/i.test(text);
+    text.includes("PRIVATE KEY") || /hooks\.slack\.com|secret_?access_?key/i.test(text);
 }
