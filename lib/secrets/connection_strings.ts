@@ -56,7 +56,7 @@ function isInConnectionString(match: Match): boolean {
   const inner = /^\{\w*[^\w.[\]'"()}].*\}$|^(["'])[^+].*\1$/.test(value)
     ? value.slice(1, -1)
     : value;
-  const isCode = EXPRESSION.test(inner) ||
+  const isCode = EXPRESSION.test(inner) && !/\d/.test(inner) ||
     /^["']|^[\w.]+[,)]/.test(inner) && !looksRandom(inner.split(",")[0]!, 8);
   return OTHER_SETTING.test(line) && !isCode && isPassword({ ...match, value: inner });
 }

@@ -20,18 +20,22 @@ export function findRandomWords(text: string): Secret[] {
     }
     for (const { 0: run, index: at } of word.matchAll(/[\w+/-]{20,}=*/g)) {
       // Base64 has slashes too.
-      if (isRandom(run)) hide(at, run);
-      else {
-        for (const { 0: name, index: within } of run.matchAll(/[^/]{20,}/g)) {
-          if (isRandom(name)) hide(at + within, name);
-        }
+      if (changesOften(run)) hide(at, run);
+      for (const { 0: name, index: within } of run.matchAll(/[^/]{20,}/g)) {
+        if (changesOften(name) || hasManyNumbers(name)) hide(at + within, name);
       }
     }
   }
   return secrets;
 }
 
-function isRandom(word: string): boolean {
+/** A name seldom has three numbers in one unbroken stretch. */
+function hasManyNumbers(word: string): boolean {
+  const stretches = word.replace(ID, "").match(/[A-Za-z\d]{20,}/g) ?? [];
+  return stretches.some((stretch) => stretch.split(/\d+/).length > 3);
+}
+
+function changesOften(word: string): boolean {
   const rest = word.replace(ID, "");
   // A capital that starts a word is no change.
   const changes = rest.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d|[a-z](?![a-z]))|\d(?=[A-Za-z])/g);

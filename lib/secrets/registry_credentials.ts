@@ -36,14 +36,15 @@ export const REGISTRY_CREDENTIALS: Rule[] = [
     kind: KIND,
     cues: ["login"],
     pattern:
-      /(?:\bmachine[ \t]{1,8}\S{1,256}|^default)\s{1,16}login[ \t]{1,8}\S{1,128}\s{1,16}password[ \t]{1,8}(?<secret>[^\s"'`\\]{1,256})/dgm,
+      /(?:\bmachine[ \t]{1,8}\S{1,256}|^default)(?:\s{1,16}(?:login|account|port)[ \t]{1,8}\S{1,128}){1,3}\s{1,16}password[ \t]{1,8}"?(?<secret>[^\s"'`\\]{1,256})/dgm,
     accepts: isPassword,
   },
   {
     // .pypirc, and Poetry's auth.toml.
     kind: KIND,
     cues: ["pypi]", "[distutils]", "[http-basic"],
-    pattern: /^[ \t]{0,8}password[ \t]{0,8}[=:][ \t]{0,8}"?(?<secret>[^\s"'()]{1,256})"?\r?$/dgm,
+    pattern:
+      /^[ \t]{0,8}password[ \t]{0,8}[=:][ \t]{0,8}"?(?<secret>[^\s"'()]{1,256})"?[ \t]{0,64}$/dgim,
     accepts: isPassword,
   },
   {
@@ -51,7 +52,7 @@ export const REGISTRY_CREDENTIALS: Rule[] = [
     kind: KIND,
     cues: ["password", "gpr.key", "gradle.publish."],
     pattern:
-      /^(?:(?:maven|nexus|ossrh|sonatype|artifactory|repo|store|key|signing|systemProp)[\w.]{0,32}[pP]assword|gpr\.key|gradle\.publish\.(?:key|secret))=(?<secret>[^\s"'();]{1,256})\r?$/dgm,
+      /^(?:(?:maven|nexus|ossrh|sonatype|artifactory|repo|store|key|signing|systemProp)[\w.]{0,32}[pP]assword|gpr\.key|gradle\.publish\.(?:key|secret))(?:=| = (?=\S{0,64}\d))["']?(?<secret>[^\s"'();]{1,256})["']?[ \t]{0,64}$/dgm,
     accepts: isPassword,
   },
   {

@@ -32,7 +32,8 @@ export function isPassword({ value, textKind }: Pick<Match, "value" | "textKind"
   }
   if (KEYWORD.test(value)) return false;
   if (textKind === "prose") return true;
-  return value.length >= 6 && !/[^!-~]/.test(value) &&
+  // A word with accents and no digit is a translation.
+  return value.length >= 6 && !/\s/.test(value) && (!/[^!-~]/.test(value) || /\d/.test(value)) &&
     ![STAND_IN, WELL_KNOWN, NAMES_ONE].some((pattern) => pattern.test(value));
 }
 

@@ -46,6 +46,8 @@ const KINDS = {
     'npmAuthIdent: "deploy:VALUE"',
     "[pypi]\nusername = deploy\npassword = VALUE",
     "machine repo.internal\n  login deploy\n  password VALUE",
+    "[pypi]\nPassword: VALUE  ",
+    'nexusPassword="VALUE" ',
     "nexusPassword=VALUE",
     "credentials {\n  username 'deploy'\n  password 'VALUE'\n}",
     'BUNDLE_GEMS__INTERNAL__COM: "deploy:VALUE"',
@@ -92,8 +94,8 @@ for (const [kind, [values, forms]] of Object.entries(KINDS)) {
   });
 }
 
-Deno.test("a quoted password may hold a semicolon", async () => {
-  for (const value of ["{k9;Lm2xq}", "'k9;Lm2xq'"]) {
+Deno.test("a password may hold a quoted semicolon, an accent or a dot", async () => {
+  for (const value of ["{k9;Lm2xq}", "'k9;Lm2xq'", "Grün2024x", "Wint3r.Sun"]) {
     assert.deepEqual(await inCode(`"Server=db;Uid=app;Pwd=${value};"`), [1], value);
   }
 });
