@@ -2,22 +2,28 @@
 import { identify } from "../lib/store/identity.ts";
 import { peekReceipt } from "../lib/auto/throttle.ts";
 import { findWorktree } from "../lib/git/find_worktree.ts";
-import { asObject, type JsonObject } from "../lib/system/json.ts";
-import { feed, shellCommand } from "../lib/system/shell.ts";
+import type { JsonObject } from "../lib/system/json.ts";
+import { bashOrPowerShell, feed } from "../lib/system/shell.ts";
 import { readStdinObject } from "../lib/system/stdin.ts";
 import { oneLine } from "../lib/system/text.ts";
 import { outlasts } from "../lib/system/time.ts";
 import { formatAge } from "../lib/system/units.ts";
+import { gitBashOverride, readStatusInput } from "../lib/tools/claude_status_input.ts";
 import { writeAll } from "./write_all.ts";
 
-const WINDOWS = { five_hour: "5h", seven_day: "7d", spend_limit: "spend" };
 const WRAP_TIMEOUT = 5000;
 
 /** Prints our status line, or that of the wrapped command. */
 export async function printStatusLine(wrapped: string | undefined): Promise<void> {
   const { text, value = {} } = readStdinObject();
   if (wrapped === undefined) return writeAll(Deno.stdout, `${await ownLine(value)}\n`);
-  const child = shellCommand(wrapped, { stdin: "piped", stdout: "piped", stderr: "null" }).spawn();
+  const gitBash = gitBashOverride();
+  const child = bashOrPowerShell(wrapped, {
+    gitBash,
+    stdin: "piped",
+    stdout: "piped",
+    stderr: "null",
+  }).spawn();
   const relay = async () => {
     for await (const chunk of child.stdout) writeAll(Deno.stdout, chunk);
   };
@@ -33,17 +39,13 @@ async function receiptOf(directory: string, sessionId: string): Promise<JsonObje
 }
 
 async function ownLine(input: JsonObject): Promise<string> {
-  const directory = asObject(input.workspace)?.current_dir ?? input.cwd;
-  const usage = Object.entries(WINDOWS).map(([window, label]) => {
-    const used = asObject(asObject(input.rate_limits)?.[window])?.used_percentage;
-    return typeof used === "number" && `${label} ${Math.round(used)}%`;
-  });
+  const { directory, sessionId, model, usage } = readStatusInput(input);
   // An unreadable folder is no reason to lose the rest of the line.
-  const saved = await receiptOf(String(directory), String(input.session_id)).catch(() => undefined);
+  const saved = await receiptOf(String(directory), String(sessionId)).catch(() => undefined);
   return [
-    typeof directory === "string" && directory.split(/[\\/]/).findLast(Boolean),
-    asObject(input.model)?.display_name,
-    ...usage,
+    directory?.split(/[\\/]/).findLast(Boolean),
+    model,
+    ...usage.map(({ window, percent }) => `${window} ${Math.round(percent)}%`),
     saved ? `saved ${formatAge(String(saved.savedAt))}` : "no checkpoint yet",
   ].filter((part) => part && typeof part === "string").map((part) => oneLine(String(part))).join(
     " · ",

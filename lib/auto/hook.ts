@@ -4,7 +4,8 @@ import { messageOf } from "../system/failure.ts";
 import { makePrivateFolder, readText } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
 import { type JsonObject, parseJson } from "../system/json.ts";
-import { type HookEvent, parseHookEvent } from "../tools/hook_event.ts";
+import type { HookEvent } from "../tools/event.ts";
+import { parseHookEvent } from "../tools/hook_event.ts";
 import { identify, type Identity } from "../store/identity.ts";
 import { recordError } from "../store/last_error.ts";
 import { enqueue, needsWorker, startWorker, waitingRequests } from "./queue.ts";
@@ -23,7 +24,9 @@ export async function handleHook(
   const setting = event && readSetting();
   const here = event && setting && findWorktree(event.directory);
   if (!here) return;
-  const { trigger } = event;
+  const trigger = (["session-start", "turn", "session-end", "limit"] as const)
+    .find((moment) => moment === event.moment);
+  if (!trigger) return;
   try {
     const due = (await placesOf(event, here))
       .filter(({ hash }) => trigger !== "turn" || !isThrottled(hash, intervalOf(setting)));
@@ -38,14 +41,15 @@ export async function handleHook(
 }
 
 /** Where the session is, and where it started: the payload's folder follows the agent's `cd`. */
-async function placesOf({ sessionId, directory }: HookEvent, here: string): Promise<Place[]> {
+async function placesOf(
+  { sessionId, directory, startDirectory }: HookEvent,
+  here: string,
+): Promise<Place[]> {
   const path = statePath("sessions", `${sessionId}.json`);
   // It holds the hash too, since working that out is a tenth of the hook's time.
   let start = parseJson(readText(path)) as Place | undefined;
   if (!start) {
-    // Claude Code can pick the hook up mid-session, but then it still says where it started.
-    const isClaude = Deno.env.get("CLAUDE_CODE_SESSION_ID") === sessionId;
-    const first = isClaude && Deno.env.get("CLAUDE_PROJECT_DIR") || directory;
+    const first = startDirectory ?? directory;
     start = { ...await identify(findWorktree(first) ?? here, sessionId), directory: first };
     makePrivateFolder(statePath("sessions"));
     Deno.writeTextFileSync(path, JSON.stringify(start), { mode: 0o600 });

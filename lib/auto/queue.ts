@@ -4,8 +4,10 @@ import { statePath } from "../system/home.ts";
 import type { JsonObject } from "../system/json.ts";
 import { isLocked, tryLock } from "../system/lock.ts";
 import { selfCommand } from "../system/self_command.ts";
-import type { HookTrigger } from "../tools/hook_event.ts";
 import type { Identity } from "../store/identity.ts";
+
+/** Why a hook fired. */
+export type HookTrigger = "session-start" | "turn" | "session-end" | "limit";
 
 /** What a hook asks for. */
 export interface SaveRequest extends Identity {

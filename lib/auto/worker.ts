@@ -7,9 +7,9 @@ import { asObject, parseJson } from "../system/json.ts";
 import { tryLock } from "../system/lock.ts";
 import { outlasts } from "../system/time.ts";
 import { formatDuration } from "../system/units.ts";
-import type { HookTrigger } from "../tools/hook_event.ts";
 import { clearError, recordError } from "../store/last_error.ts";
 import {
+  type HookTrigger,
   identityLock,
   needsWorker,
   queuePath,

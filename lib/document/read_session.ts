@@ -2,10 +2,10 @@ import { redact } from "../secrets/redact.ts";
 import { ifExists } from "../system/files.ts";
 import type { JsonObject } from "../system/json.ts";
 import { oneLine } from "../system/text.ts";
-import type { HookTrigger } from "../tools/hook_event.ts";
+import type { Moment } from "../tools/event.ts";
 import type { Conversation, Tool } from "../tools/tool.ts";
 import { toolNamed, toolOf } from "../tools/tools.ts";
-import { transcriptPath } from "../tools/transcript.ts";
+import { transcriptPath } from "../tools/dialect.ts";
 import { type SessionNotes, withEarlier } from "./session_notes.ts";
 
 /** What a save needs to know of its session. */
@@ -20,16 +20,16 @@ const MOST = { latestRequests: 2, todos: 8 };
 
 /** Reads what hook events, oldest first, tell of their session. What cannot be read is left out. */
 export async function readSession(
-  events: { payload: JsonObject; trigger: HookTrigger }[],
+  events: { payload: JsonObject; trigger: Moment }[],
 ): Promise<SessionReport> {
   // Not every event of a tool names its transcript.
   const payload: JsonObject = Object.assign({}, ...events.map(({ payload }) => payload));
   const tool = toolOf(payload);
   const source = { tool: tool?.name, transcript: transcriptPath(payload) };
   const conversation = await tryRead(tool, payload);
-  // The transcript can be a turn behind. After a failure these fields hold the error text.
+  // The transcript can be a turn behind. After a failure this field holds the error text.
   const turn = events.findLast(({ trigger }) => trigger === "turn")?.payload;
-  const said = turn?.last_assistant_message ?? turn?.lastAssistantMessage ?? turn?.prompt_response;
+  const said = tool?.replyField && turn?.[tool.replyField];
   const reply = typeof said === "string" && said.trim() ? said : conversation.reply;
   const edited = [...new Set(conversation.edited)].filter((path) => !path.includes("\0"));
   return { notes: { ...source, ...await summarise({ ...conversation, reply }) }, edited };

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { Failure } from "./failure.ts";
 import { ifExists, remove } from "./files.ts";
-import { tildePath } from "./home.ts";
+import { IS_WINDOWS, tildePath } from "./home.ts";
 import { readStrict } from "./read_strict.ts";
 import { delay } from "./time.ts";
 import { sweepBeside, writeAtomic } from "./write_atomic.ts";
@@ -25,8 +25,9 @@ export async function editFile(
   let overtaken: string | undefined;
   sweepBeside(path);
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    // Kept open to see a write in place that lands after our last look.
-    using original = ifExists(() => Deno.openSync(path));
+    // Kept open to see a write in place that lands after our last look. Some of Windows' file
+    // systems refuse to replace an open file, so there the last look has to do.
+    using original = IS_WINDOWS ? undefined : ifExists(() => Deno.openSync(path));
     const before = readStrict(path);
     const isUntouched = () => readStrict(path) === before;
     let after;

@@ -1,3 +1,4 @@
+import { exists } from "./files.ts";
 import { IS_WINDOWS } from "./home.ts";
 
 /** A word that a POSIX shell reads back unchanged; quoted only where needed. */
@@ -19,6 +20,25 @@ export function shellCommand(line: string, options: Deno.CommandOptions): Deno.C
       windowsRawArguments: true,
     })
     : new Deno.Command("/bin/sh", { ...options, args: ["-c", line] });
+}
+
+/** Like {@linkcode shellCommand}, but on Windows run by Git Bash, or by PowerShell without that. */
+export function bashOrPowerShell(
+  line: string,
+  { gitBash, ...options }: Deno.CommandOptions & { gitBash?: string | undefined },
+): Deno.Command {
+  if (!IS_WINDOWS) return shellCommand(line, options);
+  const bash = gitBash ?? findGitBash(Deno.env.get("PATH")?.split(";") ?? []);
+  if (bash) return new Deno.Command(bash, { ...options, args: ["-c", line] });
+  const args = ["-NoProfile", "-NonInteractive", "-Command", line];
+  return new Deno.Command("powershell.exe", { ...options, args });
+}
+
+/** The Bash that came with the git in one of these folders. A `bash.exe` on `PATH` may be WSL's. */
+export function findGitBash(folders: string[]): string | undefined {
+  return folders.filter((folder) => folder && exists(`${folder}/git.exe`))
+    .flatMap((folder) => [`${folder}/../bin/bash.exe`, `${folder}/../../bin/bash.exe`])
+    .find(exists);
 }
 
 /** Writes `input` to a child and closes its stdin; a child that stops reading is not an error. */

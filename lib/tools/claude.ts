@@ -3,15 +3,10 @@ import * as z from "zod";
 import { listNames, readText } from "../system/files.ts";
 import { IS_WINDOWS, tildePath } from "../system/home.ts";
 import { readJson } from "../system/json.ts";
+import { claudeDialect } from "./claude_dialect.ts";
+import { transcriptPath } from "./dialect.ts";
 import type { Todo, Tool } from "./tool.ts";
-import {
-  onRow,
-  readTranscript,
-  TextBlocks,
-  todoList,
-  toolFolder,
-  transcriptPath,
-} from "./transcript.ts";
+import { onRow, readTranscript, TextBlocks, todoList, toolFolder } from "./transcript.ts";
 
 const unset = z.optional(z.literal(false));
 const Prompt = z.object({
@@ -47,7 +42,7 @@ const folder = () => toolFolder("CLAUDE_CONFIG_DIR", ".claude");
 const failure = { event: "StopFailure", failure: true, outliveTerm: true, timeout: 10 };
 
 export const claude: Tool = {
-  name: "claude",
+  ...claudeDialect,
   title: "Claude Code",
   setup: {
     folder,
@@ -86,7 +81,14 @@ export const claude: Tool = {
       }
     },
   },
-  recognises: (payload) => "hook_event_name" in payload,
+  environment: {
+    marks: /^(CLAUDECODE|CLAUDE_CODE)$/,
+    session: ["CLAUDE_CODE_SESSION_ID"],
+    transient:
+      /^CLAUDE(CODE|_CODE|_PROJECT_DIR|_ENV_FILE|_CODE_(SESSION_ID|ENTRYPOINT|CHILD_SESSION))$/,
+    isCloud: (env) => env.CLAUDE_CODE_REMOTE === "true",
+  },
+  replyField: "last_assistant_message",
   readConversation(payload) {
     const path = transcriptPath(payload);
     const tasks = new Map<string, Todo>();

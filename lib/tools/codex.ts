@@ -1,14 +1,9 @@
 import * as z from "zod";
 import { parseJson } from "../system/json.ts";
+import { codexDialect } from "./codex_dialect.ts";
+import { transcriptPath } from "./dialect.ts";
 import type { Tool } from "./tool.ts";
-import {
-  onRow,
-  readTranscript,
-  TextBlocks,
-  todoList,
-  toolFolder,
-  transcriptPath,
-} from "./transcript.ts";
+import { onRow, readTranscript, TextBlocks, todoList, toolFolder } from "./transcript.ts";
 
 // Codex 0.177 wraps each event in an `item`; 0.130 does not.
 const event = <T extends z.core.$ZodShape>(shape: T) =>
@@ -31,7 +26,7 @@ const Plan = z.object({ plan: todoList("step") });
 const folder = () => toolFolder("CODEX_HOME", ".codex");
 
 export const codex: Tool = {
-  name: "codex",
+  ...codexDialect,
   title: "Codex",
   setup: {
     folder,
@@ -49,9 +44,14 @@ export const codex: Tool = {
     findObstacle: async ({ hooks }) =>
       (await import("./codex_trust.ts")).findTrustObstacle(folder(), hooks),
   },
-  recognises: (payload) =>
-    "turn_id" in payload || payload.transcript_path === null ||
-    /[\\/]rollout-[^\\/]*$/.test(transcriptPath(payload) ?? ""),
+  environment: {
+    // Where it keeps its files says nothing of whether it is running.
+    marks: /^CODEX_(?!HOME$)/,
+    session: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+    transient: /^CODEX_(SESSION_ID|THREAD_ID|CI|SANDBOX.*|MANAGED_.*)$/,
+    isCloud: (env) => Boolean(env.CODEX_CLOUD),
+  },
+  replyField: "last_assistant_message",
   readConversation: (payload) =>
     readTranscript(transcriptPath(payload), [
       onRow(Message, ({ payload: { item } }, found) => {

@@ -2,8 +2,10 @@ import { dirname } from "node:path";
 import * as z from "zod";
 import { ifExists } from "../system/files.ts";
 import { IS_WINDOWS } from "../system/home.ts";
+import { copilotDialect } from "./copilot_dialect.ts";
+import { transcriptPath } from "./dialect.ts";
 import type { Todo, Tool } from "./tool.ts";
-import { onRow, readTranscript, todoList, toolFolder, transcriptPath } from "./transcript.ts";
+import { onRow, readTranscript, todoList, toolFolder } from "./transcript.ts";
 
 const Message = z.object({
   type: z.enum(["user.message", "assistant.message"]),
@@ -18,7 +20,7 @@ const Edit = z.object({
 const folder = () => toolFolder("COPILOT_HOME", ".copilot");
 
 export const copilot: Tool = {
-  name: "copilot",
+  ...copilotDialect,
   title: "Copilot CLI",
   setup: {
     folder,
@@ -37,9 +39,10 @@ export const copilot: Tool = {
       ),
     },
   },
-  recognises: (payload) =>
-    typeof payload.timestamp === "number" ||
-    /[\\/]events\.jsonl$/.test(transcriptPath(payload) ?? ""),
+  environment: {
+    marks: /^COPILOT_(AGENT|CLI)$/,
+    transient: /^COPILOT_(AGENT|AGENT_SESSION_ID|CLI|PROJECT_DIR)$/,
+  },
   async readConversation(payload) {
     // Only `agentStop` names the transcript.
     const path = transcriptPath(payload) ??

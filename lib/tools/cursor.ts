@@ -1,10 +1,14 @@
+import { cursorDialect } from "./cursor_dialect.ts";
 import type { Tool } from "./tool.ts";
 import { readTranscript } from "./transcript.ts";
 
 /** Cursor runs Claude Code's hooks, so it needs no setup. Its transcript format is not known. */
 export const cursor: Tool = {
-  name: "cursor",
+  ...cursorDialect,
   title: "Cursor",
-  recognises: (payload) => "cursor_version" in payload,
+  environment: {
+    marks: /^CURSOR_(AGENT|TRACE_ID)$/,
+    transient: /^CURSOR_(AGENT|TRACE_ID)$/,
+  },
   readConversation: () => readTranscript(undefined, []),
 };

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { homeDir } from "../system/home.ts";
+import { geminiDialect } from "./gemini_dialect.ts";
+import { transcriptPath } from "./dialect.ts";
 import type { Tool } from "./tool.ts";
-import { onRow, readTranscript, TextBlocks, todoList, transcriptPath } from "./transcript.ts";
+import { onRow, readTranscript, TextBlocks, todoList } from "./transcript.ts";
 
 const Message = z.object({ id: z.string(), type: z.enum(["user", "gemini"]), content: TextBlocks });
 const Rewind = z.object({ $rewindTo: z.string() });
@@ -23,7 +25,7 @@ const Settings = z.object({
 });
 
 export const gemini: Tool = {
-  name: "gemini",
+  ...geminiDialect,
   title: "Gemini CLI",
   setup: {
     folder: () => `${Deno.env.get("GEMINI_CLI_HOME") || homeDir()}/.gemini`,
@@ -43,9 +45,11 @@ export const gemini: Tool = {
       if (off) return { state: "disabled", detail: "switched off under hooksConfig", fix };
     },
   },
-  recognises: (payload) =>
-    payload.hook_event_name === "AfterAgent" ||
-    /[\\/]chats[\\/]session-[^\\/]*$/.test(transcriptPath(payload) ?? ""),
+  environment: {
+    marks: /^GEMINI_CLI$/,
+    transient: /^GEMINI_(CLI|SESSION_ID|PROJECT_DIR)$/,
+  },
+  replyField: "prompt_response",
   readConversation(payload) {
     // A repeated id replaces the earlier row.
     const messages = new Map<string, z.infer<typeof Message>>();

@@ -1,6 +1,8 @@
 import * as z from "zod";
+import { grokDialect } from "./grok_dialect.ts";
+import { transcriptPath } from "./dialect.ts";
 import type { Tool } from "./tool.ts";
-import { onRow, readTranscript, todoList, toolFolder, transcriptPath } from "./transcript.ts";
+import { onRow, readTranscript, todoList, toolFolder } from "./transcript.ts";
 
 const update = <T extends z.core.$ZodShape>(shape: T) =>
   z.object({ params: z.object({ update: z.object(shape) }) });
@@ -15,7 +17,7 @@ const Edit = update({
 });
 
 export const grok: Tool = {
-  name: "grok",
+  ...grokDialect,
   title: "Grok Build",
   setup: {
     folder: () => toolFolder("GROK_HOME", ".grok"),
@@ -35,7 +37,11 @@ export const grok: Tool = {
       ],
     },
   },
-  recognises: (payload) => "hookEventName" in payload || "workspaceRoot" in payload,
+  environment: {
+    marks: /^GROK_(?!HOME$)/,
+    transient: /^GROK_(AGENT|SESSION_ID|WORKSPACE_ROOT|HOOK_.*)$/,
+  },
+  replyField: "lastAssistantMessage",
   readConversation(payload) {
     let previous = "";
     return readTranscript(transcriptPath(payload), [

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { listNames, readText } from "../system/files.ts";
 import plugin from "./opencode_plugin.js" with { type: "text" };
+import { opencodeDialect } from "./opencode_dialect.ts";
 import type { Tool } from "./tool.ts";
 import { todoList, toolFolder } from "./transcript.ts";
 
@@ -15,7 +16,7 @@ const Payload = z.object({
 const folder = () => `${toolFolder("XDG_CONFIG_HOME", ".config")}/opencode`;
 
 export const opencode: Tool = {
-  name: "opencode",
+  ...opencodeDialect,
   title: "OpenCode",
   setup: {
     folder,
@@ -29,7 +30,10 @@ export const opencode: Tool = {
         plugins.some((name) => /flowdeck/i.test(name));
     },
   },
-  recognises: (payload) => payload.tool === "opencode",
+  environment: {
+    marks: /^OPENCODE(?!_CONFIG)/,
+    transient: /^OPENCODE(_PID|_SESSION_ID)?$/,
+  },
   readConversation: (payload) => Payload.parse(payload),
   resume: (sessionId) => `opencode --session ${sessionId}`,
 };

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../system/json.ts";
+import type { Dialect } from "./dialect.ts";
 
 /** One item of an agent's own plan. */
 export interface Todo {
@@ -68,8 +69,7 @@ export interface Obstacle {
 }
 
 /** Everything that we know about one coding tool. */
-export interface Tool {
-  name: string;
+export interface Tool extends Dialect {
   title: string;
   /** Absent for a tool that only runs another's hooks. */
   setup?: {
@@ -88,10 +88,20 @@ export interface Tool {
       found: { settings: JsonObject; hooks: PlacedHook[]; worktree: string | undefined },
     ): Obstacle | undefined | Promise<Obstacle | undefined>;
   };
-  /** Whether a hook payload comes from this tool, whichever settings file named the hook. */
-  recognises(payload: JsonObject): boolean;
-  /** Reads the payload and the transcript. Any reply in the payload is the caller's business. */
+  /** Reads the payload and the transcript. The reply there can be a turn behind. */
   readConversation(payload: JsonObject): Conversation | Promise<Conversation>;
+  /** The field that holds the reply in a finished turn's payload. After a failure it is the error. */
+  replyField?: string;
+  /** How the commands that it runs can tell. */
+  environment: {
+    /** Any variable with such a name shows that this tool is the caller. */
+    marks: RegExp;
+    /** The variables that hold its session's id, the best first. */
+    session?: string[];
+    /** The variables of one running session, which a tool that we start must not inherit. */
+    transient: RegExp;
+    isCloud?(env: Record<string, string>): boolean;
+  };
   /** The command that reopens a session. */
   resume?(sessionId: string): string;
 }

@@ -3,17 +3,18 @@ import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
 import { cursor } from "./cursor.ts";
+import { dialectOf } from "./dialects.ts";
 import { gemini } from "./gemini.ts";
 import { grok } from "./grok.ts";
 import { opencode } from "./opencode.ts";
 import type { Tool } from "./tool.ts";
 
-/** Every tool, in the order shown. The others imitate Claude Code's payload, so it stands first. */
+/** Every tool, in the order shown. */
 export const TOOLS: readonly Tool[] = [claude, codex, grok, gemini, copilot, opencode, cursor];
 
 /** The tool that sent a payload. */
 export function toolOf(payload: JsonObject): Tool | undefined {
-  return TOOLS.findLast((tool) => tool.recognises(payload));
+  return toolNamed(dialectOf(payload)?.name);
 }
 
 /** The tool with this name. */

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ifExists } from "../system/files.ts";
 import { homeDir } from "../system/home.ts";
-import { type JsonObject, parseJson } from "../system/json.ts";
+import { parseJson } from "../system/json.ts";
 import type { Conversation, Todo } from "./tool.ts";
 
 /** The opening request is near the start and the rest near the end; the middle can be gigabytes. */
@@ -47,12 +47,6 @@ export function readTranscript(path: string | undefined, readers: RowReader[]): 
     for (const read of readers) read(row, conversation);
   }
   return conversation;
-}
-
-/** The transcript that a payload names. */
-export function transcriptPath(payload: JsonObject): string | undefined {
-  const path = payload.transcript_path ?? payload.transcriptPath;
-  return typeof path === "string" ? path : undefined;
 }
 
 /** A tool's folder: the variable's value if it is set, else `name` in the home folder. */

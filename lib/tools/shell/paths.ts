@@ -1,0 +1,83 @@
+// Paths as a shell line names them. They are an agent's guesses, so one that cannot be read is absent.
+import { IS_WINDOWS, isAbsolutePath } from "../../system/home.ts";
+import type { Target } from "../event.ts";
+
+/** Stands for text that only running the line would tell. No real path holds it. */
+export const UNKNOWN = "\0";
+
+/** An absolute path with forward slashes and no `.` or `..`. */
+export function resolvePath(directory: string, path: string): string {
+  // Git Bash writes `C:\` as `/c/`.
+  const given = IS_WINDOWS ? path.replace(/^\/([a-z])(\/|$)/i, "$1:/") : path;
+  const joined = withSlashes(isAbsolutePath(given) ? given : `${directory}/${given}`);
+  if (joined.includes(UNKNOWN)) return UNKNOWN;
+  const root = (IS_WINDOWS && /^([a-z]:|\/\/[^/]+\/[^/]+)/i.exec(joined)?.[0]) || "";
+  let resolved = root;
+  for (const name of joined.slice(root.length).split("/")) {
+    // `..` leaves the folder that a link leads to, not the one that holds the link.
+    if (name === "..") resolved = followLink(resolved).replace(/\/[^/]*$/, "");
+    else if (name && name !== ".") resolved += `/${name}`;
+  }
+  return resolved === root ? `${root}/` : resolved;
+}
+
+/** The targets for paths that are removed or replaced. `link/` means what the link leads to. */
+export function removed(directory: string, paths: string[]): Target[] {
+  return paths.filter(Boolean).flatMap((path) => {
+    const resolved = resolvePath(directory, path);
+    return pathTarget(/\/\.?$/.test(path) ? followLink(resolved) : resolved);
+  });
+}
+
+/** The targets for files that are written in place, which goes through a link. */
+export function overwritten(directory: string, paths: string[]): Target[] {
+  return paths.filter(Boolean).map((path) => resolvePath(directory, path))
+    .filter((path) => !isDevice(path))
+    .flatMap((path) => [...new Set([path, followLink(path)])].flatMap(pathTarget));
+}
+
+/** The last name in a path. */
+export function lastName(path: string): string {
+  return withSlashes(path).split("/").findLast(Boolean) ?? "";
+}
+
+/** What is in a folder, sorted by name. */
+export function entriesOf(folder: string): Deno.DirEntry[] {
+  return (ifReadable(() => [...Deno.readDirSync(folder)]) ?? [])
+    .sort((a, b) => a.name < b.name ? -1 : 1);
+}
+
+/** What is at a path, without following a link there. */
+export function infoOf(path: string): Deno.FileInfo | undefined {
+  return ifReadable(() => Deno.lstatSync(path));
+}
+
+/** Whether a path is a folder or a link to one. */
+export function leadsToFolder(path: string): boolean {
+  return ifReadable(() => Deno.statSync(path).isDirectory) ?? false;
+}
+
+function pathTarget(path: string): Target[] {
+  return path === UNKNOWN || isDevice(path) ? [] : [{ kind: "path", path }];
+}
+
+function isDevice(path: string): boolean {
+  return /^\/(dev(?!\/shm\/)|proc|sys)\//.test(path);
+}
+
+function followLink(path: string): string {
+  if (!infoOf(path)?.isSymlink) return path;
+  return withSlashes(ifReadable(() => Deno.realPathSync(path)) ?? path);
+}
+
+function withSlashes(path: string): string {
+  return IS_WINDOWS ? path.replaceAll("\\", "/") : path;
+}
+
+function ifReadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    // Missing, forbidden, too long or a loop of links: the line's own program will fail there too.
+  }
+}
