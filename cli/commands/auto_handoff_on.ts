@@ -13,12 +13,13 @@ export default defineCommand({
   flags: {
     every: {
       value: "TIME",
-      help: "The least time between saves of a session: 5m at first; 0 saves every turn",
+      help: "How often a finished turn rewrites current.json: 5m at first, 0 for always",
     },
+    steps: { value: "on|off", help: "Whether to save around each tool call too: on at first" },
     statusline: { help: "Also take over Claude Code's status line, wrapping any that you have" },
     at: { value: "N", help: "Accepted for SpecWeave's sake; usage never decides whether to save" },
   },
-  example: "--every 1m",
+  example: "--steps off",
   async run({ flags, directory }) {
     const every = flags.every === undefined ? undefined : parseDuration(flags.every);
     if (flags.every !== undefined && every === undefined) {
@@ -27,11 +28,13 @@ export default defineCommand({
         "Give a time with its unit, such as 90s or 5m, or 0",
       );
     }
-    const problems = await turnOn({ every, statusLine: flags.statusline });
+    if (flags.steps !== undefined && !/^(on|off)$/.test(flags.steps)) {
+      throw usageError(`--steps cannot be "${flags.steps}"`, "Give on or off");
+    }
+    const steps = flags.steps === undefined ? undefined : flags.steps === "on";
+    const problems = await turnOn({ every, steps, statusLine: flags.statusline });
     const status = await readStatus(directory);
-    const pace = status.every === "0"
-      ? "after every turn"
-      : `at most every ${status.every} for a session`;
+    const pace = status.steps ? "at every step" : "at every prompt and turn";
     // A file's problem is told once, as an error.
     const tools = status.tools.map((tool) =>
       problems.some(({ message }) => message === tool.detail)

@@ -22,6 +22,18 @@ export function shellCommand(line: string, options: Deno.CommandOptions): Deno.C
     : new Deno.Command("/bin/sh", { ...options, args: ["-c", line] });
 }
 
+/** A program with its arguments. A Windows batch file needs `cmd.exe`, and takes no line breaks. */
+export function programCommand(path: string, options: Deno.CommandOptions): Deno.Command {
+  if (!IS_WINDOWS || !/\.(cmd|bat)$/i.test(path)) return new Deno.Command(path, options);
+  return shellCommand([path, ...options.args ?? []].map(cmdQuote).join(" "), options);
+}
+
+/** Quotes do not stop `cmd.exe` from expanding `%NAME%`, so each `%` is escaped outside them. */
+function cmdQuote(word: string): string {
+  const quoted = word.replace(/\\+(?=["%]|$)/g, "$&$&").replaceAll('"', '""');
+  return `"${quoted.replaceAll("%", '"^%"')}"`;
+}
+
 /** Like {@linkcode shellCommand}, but on Windows run by Git Bash, or by PowerShell without that. */
 export function bashOrPowerShell(
   line: string,

@@ -5,6 +5,7 @@ import { IS_WINDOWS, tildePath } from "../system/home.ts";
 import { readJson } from "../system/json.ts";
 import { claudeDialect } from "./claude_dialect.ts";
 import { transcriptPath } from "./dialect.ts";
+import { allBut } from "./matcher.ts";
 import type { Todo, Tool } from "./tool.ts";
 import { onRow, readTranscript, TextBlocks, todoList, toolFolder } from "./transcript.ts";
 
@@ -39,7 +40,7 @@ const NOT_A_PROMPT =
 const SLASH_COMMAND = /<command-name>(.*)<\/command-name>[^]*<command-args>([^]+)<\/command-args>/;
 
 const folder = () => toolFolder("CLAUDE_CONFIG_DIR", ".claude");
-const failure = { event: "StopFailure", failure: true, outliveTerm: true, timeout: 10 };
+const matcher = allBut(claudeDialect.readers);
 
 export const claude: Tool = {
   ...claudeDialect,
@@ -47,17 +48,22 @@ export const claude: Tool = {
   setup: {
     folder,
     always: true,
+    hasStatusLine: true,
+    skillFolder: () => `${folder()}/skills`,
     commandFolder: "commands",
     hookFile: {
       name: "settings.json",
       bom: true,
       hooks: [
-        { event: "Stop", timeout: 10 },
-        // Grok runs these hooks too, and fires once only where matcher and command equal its own.
-        { ...failure, matcher: "rate_limit" },
-        { ...failure, matcher: "billing_error" },
-        { event: "SessionStart", timeout: 10 },
-        { event: "SessionEnd", timeout: 10 },
+        { event: "Stop", moment: "turn", timeout: 10 },
+        { event: "StopFailure", moment: "limit", outliveTerm: true, timeout: 10 },
+        { event: "SessionStart", moment: "session-start", timeout: 10 },
+        { event: "SessionEnd", moment: "session-end", timeout: 10 },
+        { event: "UserPromptSubmit", moment: "prompt", timeout: 10 },
+        { event: "SubagentStop", moment: "subagent-end", timeout: 10 },
+        { event: "PreToolUse", moment: "before-call", matcher, timeout: 10 },
+        { event: "PostToolUse", moment: "after-call", matcher, timeout: 10 },
+        { event: "PostToolUseFailure", moment: "after-call", matcher, timeout: 10 },
       ],
       handler: (command, { timeout }) => (
         { type: "command", command, timeout, ...IS_WINDOWS && { shell: "powershell" } }
@@ -116,6 +122,10 @@ export const claude: Tool = {
       if (task) addTask(task);
     }
     return tasks.size > 0 ? { ...conversation, todos: [...tasks.values()] } : conversation;
+  },
+  start: {
+    withPrompt: (prompt) => [prompt],
+    mention: (path) => /["#]/.test(path) ? undefined : `@"${path}"`,
   },
   resume: (sessionId) => `claude --resume ${sessionId}`,
 };

@@ -2,8 +2,16 @@ import * as z from "zod";
 import { parseJson } from "../system/json.ts";
 import { codexDialect } from "./codex_dialect.ts";
 import { transcriptPath } from "./dialect.ts";
+import { allButSpelledOut } from "./matcher.ts";
 import type { Tool } from "./tool.ts";
-import { onRow, readTranscript, TextBlocks, todoList, toolFolder } from "./transcript.ts";
+import {
+  onRow,
+  readTranscript,
+  sharedSkillFolder,
+  TextBlocks,
+  todoList,
+  toolFolder,
+} from "./transcript.ts";
 
 // Codex 0.177 wraps each event in an `item`; 0.130 does not.
 const event = <T extends z.core.$ZodShape>(shape: T) =>
@@ -24,21 +32,30 @@ const PlanCall = z.object({
 const Plan = z.object({ plan: todoList("step") });
 
 const folder = () => toolFolder("CODEX_HOME", ".codex");
+// Approval belongs to the matcher too: a change here makes every user approve again.
+const matcher = allButSpelledOut(codexDialect.readers);
 
 export const codex: Tool = {
   ...codexDialect,
   title: "Codex",
   setup: {
+    skillFolder: sharedSkillFolder,
     folder,
     hookFile: {
       name: "hooks.json",
       positional: true,
       allowedKeys: ["hooks", "description"],
       hooks: [
-        { event: "Stop", timeout: 10 },
-        { event: "PostModelRequest", failure: true, timeout: 10 },
-        { event: "SessionStart", timeout: 10 },
-        { event: "SessionEnd", timeout: 3 },
+        { event: "Stop", moment: "turn", timeout: 10 },
+        { event: "PostModelRequest", moment: "limit", timeout: 10 },
+        { event: "SessionStart", moment: "session-start", timeout: 10 },
+        // Codex allows no more than 3 seconds here, or at an interrupt.
+        { event: "SessionEnd", moment: "session-end", timeout: 3 },
+        { event: "UserPromptSubmit", moment: "prompt", timeout: 10 },
+        { event: "SubagentStop", moment: "subagent-end", timeout: 10 },
+        { event: "Interrupt", moment: "interrupt", timeout: 3 },
+        { event: "PreToolUse", moment: "before-call", matcher, timeout: 10 },
+        { event: "PostToolUse", moment: "after-call", matcher, timeout: 10 },
       ],
     },
     findObstacle: async ({ hooks }) =>
@@ -68,5 +85,6 @@ export const codex: Tool = {
         found.todos = Plan.safeParse(parseJson(payload.arguments)).data?.plan ?? found.todos;
       }),
     ]),
+  start: { withPrompt: (prompt) => [prompt] },
   resume: (sessionId) => `codex resume ${sessionId}`,
 };

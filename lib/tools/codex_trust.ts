@@ -51,7 +51,9 @@ export async function findTrustObstacle(
 /** The hash that Codex stores when the user approves a hook. */
 export async function trustHash({ event, matcher, handler }: PlacedHook): Promise<string> {
   const given = typeof handler.timeout === "number" ? handler.timeout : undefined;
-  const timeout = event === "SessionEnd" ? Math.min(given ?? 1, 3) : given ?? 600;
+  const timeout = ["SessionEnd", "Interrupt"].includes(event)
+    ? Math.min(given ?? 1, 3)
+    : given ?? 600;
   const { type, command, statusMessage } = handler;
   // Codex sorts the keys, so their order here matters.
   const identity = {

@@ -4,8 +4,9 @@ import { ifExists } from "../system/files.ts";
 import { IS_WINDOWS } from "../system/home.ts";
 import { copilotDialect } from "./copilot_dialect.ts";
 import { transcriptPath } from "./dialect.ts";
+import { allButSpelledOut } from "./matcher.ts";
 import type { Todo, Tool } from "./tool.ts";
-import { onRow, readTranscript, todoList, toolFolder } from "./transcript.ts";
+import { onRow, readTranscript, sharedSkillFolder, todoList, toolFolder } from "./transcript.ts";
 
 const Message = z.object({
   type: z.enum(["user.message", "assistant.message"]),
@@ -18,21 +19,27 @@ const Edit = z.object({
 });
 
 const folder = () => toolFolder("COPILOT_HOME", ".copilot");
+const matcher = allButSpelledOut(copilotDialect.readers);
 
 export const copilot: Tool = {
   ...copilotDialect,
   title: "Copilot CLI",
   setup: {
+    skillFolder: sharedSkillFolder,
     folder,
     hookFile: {
       name: "hooks/specweave-auto-handoff.json",
       flat: true,
       blank: `{\n  "version": 1\n}\n`,
       hooks: [
-        { event: "agentStop", timeout: 10 },
-        { event: "errorOccurred", failure: true, timeout: 10 },
-        { event: "sessionStart", timeout: 10 },
-        { event: "sessionEnd", timeout: 10 },
+        { event: "agentStop", moment: "turn", timeout: 10 },
+        { event: "errorOccurred", moment: "limit", timeout: 10 },
+        { event: "sessionStart", moment: "session-start", timeout: 10 },
+        { event: "sessionEnd", moment: "session-end", timeout: 10 },
+        { event: "userPromptSubmitted", moment: "prompt", timeout: 10 },
+        { event: "subagentStop", moment: "subagent-end", timeout: 10 },
+        { event: "preToolUse", moment: "before-call", matcher, timeout: 10 },
+        { event: "postToolUse", moment: "after-call", matcher, timeout: 10 },
       ],
       handler: (command, { timeout }) => (
         { type: "command", [IS_WINDOWS ? "powershell" : "bash"]: command, timeoutSec: timeout }
@@ -56,6 +63,7 @@ export const copilot: Tool = {
     ]);
     return { ...conversation, todos: await readTodos(`${dirname(path)}/session.db`) };
   },
+  start: { withPrompt: (prompt) => ["-i", prompt], mention: (path) => `@${path}` },
   resume: (sessionId) => `copilot --resume=${sessionId}`,
 };
 

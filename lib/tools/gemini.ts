@@ -2,6 +2,7 @@ import * as z from "zod";
 import { homeDir } from "../system/home.ts";
 import { geminiDialect } from "./gemini_dialect.ts";
 import { transcriptPath } from "./dialect.ts";
+import { allBut } from "./matcher.ts";
 import type { Tool } from "./tool.ts";
 import { onRow, readTranscript, TextBlocks, todoList } from "./transcript.ts";
 
@@ -24,18 +25,28 @@ const Settings = z.object({
   }),
 });
 
+const home = () => Deno.env.get("GEMINI_CLI_HOME") || homeDir();
+// A subagent's calls fire their own hooks, and its end has one of its own.
+const matcher = allBut([...geminiDialect.readers, "invoke_agent"]);
+
 export const gemini: Tool = {
   ...geminiDialect,
   title: "Gemini CLI",
   setup: {
-    folder: () => `${Deno.env.get("GEMINI_CLI_HOME") || homeDir()}/.gemini`,
+    folder: () => `${home()}/.gemini`,
+    skillFolder: () => `${home()}/.agents/skills`,
     hookFile: {
       name: "settings.json",
       comments: true,
-      hooks: ["AfterAgent", "SessionStart", "SessionEnd"].map((event) => ({
-        event,
-        timeout: 10_000,
-      })),
+      hooks: [
+        { event: "AfterAgent", moment: "turn", timeout: 10_000 },
+        { event: "SessionStart", moment: "session-start", timeout: 10_000 },
+        { event: "SessionEnd", moment: "session-end", timeout: 10_000 },
+        { event: "BeforeAgent", moment: "prompt", timeout: 10_000 },
+        { event: "AfterTool", moment: "subagent-end", matcher: "^invoke_agent$", timeout: 10_000 },
+        { event: "BeforeTool", moment: "before-call", matcher, timeout: 10_000 },
+        { event: "AfterTool", moment: "after-call", matcher, timeout: 10_000 },
+      ],
     },
     findObstacle({ settings, hooks }) {
       const { enabled, disabled } = Settings.safeParse(settings).data?.hooksConfig ?? {};
@@ -84,5 +95,6 @@ export const gemini: Tool = {
     }
     return conversation;
   },
+  start: { withPrompt: (prompt) => ["-i", prompt], mention: (path) => `@${path}` },
   resume: (sessionId) => `gemini --resume ${sessionId}`,
 };

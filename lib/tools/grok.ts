@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { grokDialect } from "./grok_dialect.ts";
 import { transcriptPath } from "./dialect.ts";
+import { allButSpelledOut } from "./matcher.ts";
 import type { Tool } from "./tool.ts";
-import { onRow, readTranscript, todoList, toolFolder } from "./transcript.ts";
+import { onRow, readTranscript, sharedSkillFolder, todoList, toolFolder } from "./transcript.ts";
 
 const update = <T extends z.core.$ZodShape>(shape: T) =>
   z.object({ params: z.object({ update: z.object(shape) }) });
@@ -16,24 +17,26 @@ const Edit = update({
   locations: z.array(z.object({ path: z.string() })),
 });
 
+const matcher = allButSpelledOut(grokDialect.readers);
+
 export const grok: Tool = {
   ...grokDialect,
   title: "Grok Build",
   setup: {
+    skillFolder: sharedSkillFolder,
     folder: () => toolFolder("GROK_HOME", ".grok"),
     hookFile: {
       name: "hooks/specweave-auto-handoff.json",
       hooks: [
-        { event: "Stop", timeout: 10 },
-        {
-          event: "StopFailure",
-          matcher: "rate_limit",
-          failure: true,
-          outliveTerm: true,
-          timeout: 10,
-        },
-        { event: "SessionStart", timeout: 10 },
-        { event: "SessionEnd", timeout: 10 },
+        { event: "Stop", moment: "turn", timeout: 10 },
+        { event: "StopFailure", moment: "limit", outliveTerm: true, timeout: 10 },
+        { event: "SessionStart", moment: "session-start", timeout: 10 },
+        { event: "SessionEnd", moment: "session-end", timeout: 10 },
+        { event: "UserPromptSubmit", moment: "prompt", timeout: 10 },
+        { event: "SubagentStop", moment: "subagent-end", timeout: 10 },
+        { event: "StopCancelled", moment: "interrupt", timeout: 10 },
+        { event: "PreToolUse", moment: "before-call", matcher, timeout: 10 },
+        { event: "PostToolUse", moment: "after-call", matcher, timeout: 10 },
       ],
     },
   },
@@ -60,5 +63,6 @@ export const grok: Tool = {
       }),
     ]);
   },
+  start: { withPrompt: (prompt) => [prompt], mention: (path) => `@${path}` },
   resume: (sessionId) => `grok --resume ${sessionId}`,
 };

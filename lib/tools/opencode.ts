@@ -3,7 +3,7 @@ import { listNames, readText } from "../system/files.ts";
 import plugin from "./opencode_plugin.js" with { type: "text" };
 import { opencodeDialect } from "./opencode_dialect.ts";
 import type { Tool } from "./tool.ts";
-import { todoList, toolFolder } from "./transcript.ts";
+import { sharedSkillFolder, todoList, toolFolder } from "./transcript.ts";
 
 /** OpenCode keeps its history in a database, so our plugin sends the conversation along. */
 const Payload = z.object({
@@ -19,8 +19,23 @@ export const opencode: Tool = {
   ...opencodeDialect,
   title: "OpenCode",
   setup: {
+    skillFolder: sharedSkillFolder,
     folder,
-    files: () => ({ "plugins/specweave.js": plugin }),
+    files: ({ steps }) => ({
+      "plugins/specweave.js": plugin
+        .replace("STEPS = true", `STEPS = ${steps}`)
+        .replace("READERS = []", `READERS = ${JSON.stringify(opencodeDialect.readers)}`),
+    }),
+    fileMoments: [
+      "session-start",
+      "prompt",
+      "before-call",
+      "after-call",
+      "interrupt",
+      "subagent-end",
+      "turn",
+      "limit",
+    ],
     commandFolder: "commands",
     hasFlowDeck() {
       const configs = ["opencode.json", "opencode.jsonc", "config.json"]
@@ -35,5 +50,6 @@ export const opencode: Tool = {
     transient: /^OPENCODE(_PID|_SESSION_ID)?$/,
   },
   readConversation: (payload) => Payload.parse(payload),
+  start: { withPrompt: (prompt) => ["--prompt", prompt], mention: (path) => `@${path}` },
   resume: (sessionId) => `opencode --session ${sessionId}`,
 };

@@ -4,6 +4,12 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 
+// `on` fills these in.
+const STEPS = true;
+const READERS = [];
+
+/** A little over the hook's own cap, in milliseconds. */
+const MAX_WAIT = 4000;
 const MAX_TEXT = 16_384;
 const MAX_MESSAGES = 200;
 
@@ -24,11 +30,23 @@ function start(args, { cwd, input }) {
   child.stdin.on("error", () => {});
   child.stdin.end(input);
   child.unref();
+  return child;
+}
+
+/** Waits for the hook that `begin` starts. OpenCode fails the call if we throw, so nothing does. */
+function waitFor(begin) {
+  let timer;
+  return new Promise((resolve) => {
+    timer = setTimeout(resolve, MAX_WAIT);
+    const child = begin();
+    if (child) child.on("exit", resolve).on("error", resolve);
+    else resolve();
+  }).catch(() => {}).finally(() => clearTimeout(timer));
 }
 
 export const Specweave = ({ directory, client }) => {
   const sessions = new Map();
-  const subagents = new Set();
+  const parents = new Map();
   const edited = new Set();
 
   function noteMessage({ messages }, { id, role, summary }) {
@@ -72,37 +90,62 @@ export const Specweave = ({ directory, client }) => {
         .map(({ parts }) => [...parts.values()].join("\n")).filter(Boolean);
     const prompts = said("user");
     prompts.splice(1, Math.max(0, prompts.length - MAX_MESSAGES));
+    fire(id, event, { prompts, reply: said("assistant").at(-1), todos, edited: [...edited] });
+  }
+
+  // A subagent's events count towards the session that the user started.
+  function fire(id, event, fields) {
+    let root = id;
+    while (parents.has(root)) root = parents.get(root);
     const input = JSON.stringify({
       tool: "opencode",
       hook_event_name: event,
-      session_id: id,
+      session_id: root,
+      agent_id: root === id ? undefined : id,
       cwd: directory,
-      prompts,
-      reply: said("assistant").at(-1),
-      todos,
-      edited: [...edited],
+      ...fields,
     });
-    start(event === "StopFailure" ? ["usage-guard", "--limit-hit"] : ["usage-guard"], { input });
+    return start(["usage-guard", ...event === "StopFailure" ? ["--limit-hit"] : []], { input });
   }
 
-  function handle({ type, properties: { info, part, file, todos, sessionID } }) {
+  function fireForCall({ sessionID, callID, tool }, event, args) {
+    if (!STEPS || READERS.includes(tool)) return;
+    return fire(sessionID, event, { tool_use_id: callID, tool_name: tool, tool_input: args });
+  }
+
+  function fireForPrompt({ sessionID }, { parts }) {
+    const typed = parts.filter(({ type, synthetic }) => type === "text" && !synthetic);
+    const prompt = typed.map(({ text }) => text).join("\n").slice(0, MAX_TEXT);
+    return fire(sessionID, "UserPromptSubmit", { prompt });
+  }
+
+  function handle({ type, properties: { info, part, file, todos, sessionID, error } }) {
     if (type === "file.edited") edited.add(file);
-    if (type.startsWith("session.") && info?.parentID) subagents.add(info.id);
+    if (type.startsWith("session.") && info?.parentID) parents.set(info.id, info.parentID);
     const id = sessionID ?? part?.sessionID ?? info?.sessionID ?? info?.id;
     if (type === "session.idle" && existsSync(join(homedir(), ".fd-plan"))) {
       start(["fd-checkpoint"], { cwd: directory });
     }
-    if (!id || subagents.has(id)) return;
+    if (type === "session.idle" && parents.has(id)) fire(id, "SubagentStop");
+    if (!id || parents.has(id)) return;
     if (type === "session.created") open(id);
     if (type === "session.deleted") sessions.delete(id);
     if (type === "message.updated") noteMessage(open(id), info);
     if (type === "message.part.updated") notePart(open(id), part);
     if (type === "todo.updated") open(id).todos = todos;
     if (type === "session.idle") save(open(id), "Stop");
-    if (type === "session.error") save(open(id), "StopFailure");
+    if (type === "session.error") {
+      save(open(id), error?.name === "MessageAbortedError" ? "Interrupt" : "StopFailure");
+    }
   }
 
   return Promise.resolve({
+    "chat.message": (input, output) => waitFor(() => fireForPrompt(input, output)),
+    "tool.execute.before": (input, output) =>
+      waitFor(() => fireForCall(input, "PreToolUse", output.args)),
+    // Nothing waits for the save after a call.
+    "tool.execute.after": (input) =>
+      waitFor(() => void fireForCall(input, "PostToolUse", input.args)),
     event({ event }) {
       try {
         handle(event);

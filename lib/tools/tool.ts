@@ -1,5 +1,6 @@
 import type { JsonObject } from "../system/json.ts";
 import type { Dialect } from "./dialect.ts";
+import type { Moment } from "./event.ts";
 
 /** One item of an agent's own plan. */
 export interface Todo {
@@ -21,9 +22,8 @@ export interface Conversation {
 /** One hook to register. */
 export interface HookSpec {
   event: string;
+  moment: Moment;
   matcher?: string;
-  /** It reports a failed turn. */
-  failure?: boolean;
   /** The tool sends SIGTERM almost at once. */
   outliveTerm?: boolean;
   /** In the tool's own unit. */
@@ -79,7 +79,13 @@ export interface Tool extends Dialect {
     always?: boolean;
     hookFile?: HookFile;
     /** Whole files that we write, by their path in the folder. */
-    files?(): Record<string, string>;
+    files?(options: { steps: boolean }): Record<string, string>;
+    /** The moments that those files cover. */
+    fileMoments?: Moment[];
+    /** Where it looks for the user's skills. */
+    skillFolder(): string;
+    /** Its hook file can name a status line. */
+    hasStatusLine?: boolean;
     /** Where its slash commands go, relative to the folder. */
     commandFolder?: string;
     /** Whether FlowDeck is installed in it and brings its own commands. */
@@ -101,6 +107,13 @@ export interface Tool extends Dialect {
     /** The variables of one running session, which a tool that we start must not inherit. */
     transient: RegExp;
     isCloud?(env: Record<string, string>): boolean;
+  };
+  /** How to start it on a terminal; its program has the tool's name. */
+  start?: {
+    /** The arguments that submit a first prompt. */
+    withPrompt(prompt: string): string[];
+    /** Words in a prompt that make it send this file's text to the model at once, unasked. */
+    mention?(path: string): string | undefined;
   };
   /** The command that reopens a session. */
   resume?(sessionId: string): string;

@@ -54,6 +54,11 @@ export function toolFolder(variable: string, name: string): string {
   return Deno.env.get(variable)?.replace(/(?<=.)[\\/]+$/, "") || `${homeDir()}/${name}`;
 }
 
+/** The skill folder that several tools share. */
+export function sharedSkillFolder(): string {
+  return `${homeDir()}/.agents/skills`;
+}
+
 function boundedLines(path: string): string[] {
   const info = ifExists(() => Deno.statSync(path));
   // Opening a pipe would wait for ever.

@@ -19,9 +19,11 @@ export const CLIENTS = {
         CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
         DISABLE_AUTOUPDATER: "1",
       }),
-    ask: (prompt) => `claude --permission-mode acceptEdits -p '${prompt}'`,
+    ask: (prompt) => `claude --permission-mode acceptEdits --allowedTools Bash -p '${prompt}'`,
     askAgain: (resume, prompt) => `${resume} -p '${prompt}'`,
     todo: { name: "TaskCreate", input: { subject: TODO, description: "Cover the greeting" } },
+    shell: (command) => ({ name: "Bash", input: { command } }),
+    read: (file_path) => ({ name: "Read", input: { file_path } }),
     write: (file_path) => ({ name: "Write", input: { file_path, content: "hello\n" } }),
   },
   codex: {
@@ -49,6 +51,8 @@ stream_max_retries = 0
     askAgain: (resume, prompt) =>
       `${resume.replace("codex resume", "codex exec resume")} '${prompt}'`,
     todo: { name: "update_plan", input: { plan: [{ step: TODO, status: "pending" }] } },
+    shell: (command) => ({ name: "exec_command", input: { cmd: command } }),
+    read: (path) => ({ name: "view_image", input: { path } }),
     write: () => ({
       name: "apply_patch",
       input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch\n",
@@ -74,6 +78,8 @@ cli.auto_update = false
     ask: (prompt) => `grok --always-approve -p '${prompt}'`,
     askAgain: (resume, prompt) => `${resume} -p '${prompt}'`,
     todo: { name: "todo_write", input: { todos: [{ id: "1", content: TODO, status: "pending" }] } },
+    shell: (command) => ({ name: "run_terminal_command", input: { command, description: "Run" } }),
+    read: (target_file) => ({ name: "read_file", input: { target_file } }),
     write: (file_path) => ({ name: "write", input: { file_path, content: "hello\n" } }),
   },
   gemini: {
@@ -94,6 +100,8 @@ cli.auto_update = false
     ask: (prompt) => `gemini --yolo -p '${prompt}'`,
     askAgain: (resume, prompt) => `${resume} -p '${prompt}'`,
     todo: { name: "write_todos", input: { todos: [{ description: TODO, status: "pending" }] } },
+    shell: (command) => ({ name: "run_shell_command", input: { command } }),
+    read: (file_path) => ({ name: "read_file", input: { file_path } }),
     write: (file_path) => ({ name: "write_file", input: { file_path, content: "hello\n" } }),
   },
   copilot: {
@@ -117,6 +125,8 @@ cli.auto_update = false
         query: `INSERT INTO todos (id, title) VALUES ('test', '${TODO}')`,
       },
     },
+    shell: (command) => ({ name: "bash", input: { command, description: "Run" } }),
+    read: (path) => ({ name: "view", input: { path } }),
     write: (path) => ({ name: "create", input: { path, file_text: "hello\n" } }),
   },
   opencode: {
@@ -136,6 +146,8 @@ cli.auto_update = false
       name: "todowrite",
       input: { todos: [{ content: TODO, status: "pending", priority: "high" }] },
     },
+    shell: (command) => ({ name: "bash", input: { command, description: "Run" } }),
+    read: (filePath) => ({ name: "read", input: { filePath } }),
     write: (filePath) => ({ name: "write", input: { filePath, content: "hello\n" } }),
   },
 };
@@ -149,6 +161,12 @@ export async function setUp(machine, name, { url }) {
   CLIENTS[name].configure(machine, url);
   await machine.repository();
   await machine.ok("auto-handoff on");
+}
+
+/** {@linkcode setUp}, with the approval that Codex needs. */
+export async function setUpApproved(machine, name, model) {
+  await setUp(machine, name, model);
+  if (name === "codex") approve(machine, await codexHooks(machine));
 }
 
 /** Runs a tool's command line to its end, and then waits for the saves that it started. */

@@ -21,6 +21,7 @@ if (!exists(grok)) {
   Deno.writeFileSync(grok, brotliDecompressSync(Deno.readFileSync(`${grok}.br`)), { mode: 0o755 });
 }
 
+const files = Deno.args.some((arg) => arg.startsWith("tests/")) ? [] : ["tests/clients/"];
 Deno.exit(
-  await runSuite([...Deno.args, "tests/clients/"], { prefix, env: { CLIENT_MODULES: modules } }),
+  await runSuite([...Deno.args, ...files], { prefix, env: { CLIENT_MODULES: modules } }),
 );

@@ -11,6 +11,8 @@ export interface OurHook extends PlacedHook {
   path: JsonPath;
   /** The handler's key that holds the command. */
   key: string;
+  /** No other handler shares its matcher. */
+  isAlone: boolean;
 }
 
 const COMMAND_KEYS = ["command", "bash", "powershell"];
@@ -29,7 +31,8 @@ export function findOurHooks(text: SettingsText, { flat, hooks }: HookFile): Our
           ? entry.matcher
           : undefined;
         const path = ["hooks", event, group, ...flat ? [] : ["hooks", position]];
-        return key ? [{ event, group, position, matcher, handler, key, path }] : [];
+        const isAlone = flat || asList(entry.hooks).length === 1;
+        return key ? [{ event, group, position, matcher, handler, key, path, isAlone }] : [];
       })
     )
   );
@@ -40,14 +43,22 @@ export function missingHooks(found: OurHook[], { hooks }: HookFile): HookSpec[] 
   return hooks.filter((spec) => !found.some((hook) => isFor(spec, hook) && isCurrent(spec, hook)));
 }
 
-/** Adds what is missing at the end, rewrites what is outdated in place, and drops duplicates. */
+/** Adds what is missing at the end, rewrites what is outdated in place, and drops the rest of ours. */
 export function addHooks(text: SettingsText, file: HookFile): void {
+  const isListed = (hook: OurHook) => file.hooks.some((spec) => isFor(spec, hook));
   for (const spec of file.hooks) {
-    const [hook, ...duplicates] = findOurHooks(text, file).filter((hook) => isFor(spec, hook));
-    if (!hook) text.push(["hooks", spec.event], entryFor(spec, file));
-    else if (!isCurrent(spec, hook)) text.replace([...hook.path, hook.key], hookCommand(spec));
-    for (const duplicate of duplicates.toReversed()) removeHook(text, { hook: duplicate, file });
+    const found = findOurHooks(text, file).filter(({ event }) => event === spec.event);
+    const hook = found.find((hook) => isFor(spec, hook)) ??
+      found.find((hook) => !isListed(hook) && !isSpecWeaves(spec, hook) && hook.isAlone);
+    if (hook) updateHook(text, { hook, spec });
+    else text.push(["hooks", spec.event], entryFor(spec, file));
   }
+  const found = findOurHooks(text, file);
+  const kept = file.hooks.flatMap((spec) => [
+    found.find((hook) => isFor(spec, hook)),
+    ...found.filter((hook) => !isListed(hook) && isSpecWeaves(spec, hook)),
+  ]);
+  for (const hook of found.toReversed()) if (!kept.includes(hook)) removeHook(text, { hook, file });
 }
 
 /** Removes our hooks, last first, so that the positions of the others stay true. */
@@ -59,7 +70,16 @@ export function removeHooks(text: SettingsText, file: HookFile): void {
 export function entryFor(spec: HookSpec, { flat, handler }: HookFile): unknown {
   const command = hookCommand(spec);
   const built = handler?.(command, spec) ?? { type: "command", command, timeout: spec.timeout };
-  return flat ? built : { matcher: spec.matcher, hooks: [built] };
+  return flat ? { ...built, matcher: spec.matcher } : { matcher: spec.matcher, hooks: [built] };
+}
+
+function updateHook(text: SettingsText, { hook, spec }: { hook: OurHook; spec: HookSpec }): void {
+  if (!isCurrent(spec, hook)) text.replace([...hook.path, hook.key], hookCommand(spec));
+  if (hook.matcher === spec.matcher) return;
+  const path = ["hooks", hook.event, hook.group, "matcher"];
+  if (spec.matcher === undefined) text.remove(path);
+  else if (text.get(path) === undefined) text.add(path, spec.matcher);
+  else text.replace(path, spec.matcher);
 }
 
 function removeHook(text: SettingsText, { hook, file }: { hook: OurHook; file: HookFile }): void {
@@ -80,6 +100,14 @@ function isFor({ event, matcher }: HookSpec, hook: OurHook): boolean {
   return hook.event === event && hook.matcher === matcher;
 }
 
-function isCurrent(spec: HookSpec, { handler, key }: OurHook): boolean {
-  return handler[key] === hookCommand(spec) || (handler[key] === bareCommand(spec) && ownsName());
+function isCurrent(spec: HookSpec, hook: OurHook): boolean {
+  const [line, wanted] = [hook.handler[hook.key], hookCommand(spec)];
+  // The Windows line works without its silencing wrapper too, and may have been approved that way.
+  const unwrapped = /^& \{ trap \{ exit 0 \}; (.*) \} 2>&1/.exec(wanted)?.[1];
+  return line === wanted || line === unwrapped || isSpecWeaves(spec, hook);
+}
+
+/** SpecWeave's entry for an event stays as it is while its bare name starts this program. */
+function isSpecWeaves(spec: HookSpec, { event, handler, key }: OurHook): boolean {
+  return event === spec.event && handler[key] === bareCommand(spec) && ownsName();
 }

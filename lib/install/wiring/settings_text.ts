@@ -71,8 +71,8 @@ export class SettingsText {
   }
 
   /** Adds a property, making the objects on its way. */
-  add(path: string[], value: unknown): void {
-    const [parent, key] = [path.slice(0, -1), path.at(-1)!];
+  add(path: JsonPath, value: unknown): void {
+    const [parent, key] = [path.slice(0, -1), String(path.at(-1))];
     if (nodeAt(this.#text, parent)) this.#append(parent, { key, value });
     else this.add(parent, { [key]: value });
   }

@@ -6,27 +6,17 @@ import type { Receipt } from "../../history/receipt.ts";
 import { intervalOf, readSetting } from "../../store/setting.ts";
 import { findWorktree } from "../../git/find_worktree.ts";
 import { storeSize } from "../../store/store.ts";
-import { exists, isFolder, readText } from "../../system/files.ts";
-import { tildePath } from "../../system/home.ts";
+import { exists } from "../../system/files.ts";
 import { programPath } from "../../store/program.ts";
-import { readStrict } from "../../system/read_strict.ts";
 import { formatDuration } from "../../system/units.ts";
-import type { HookFile, Tool } from "../../tools/tool.ts";
 import { TOOLS } from "../../tools/tools.ts";
-import { attempt } from "./file_problem.ts";
-import { generatedFiles } from "./generated_files.ts";
-import { findOurHooks, missingHooks } from "./hooks.ts";
-import { SettingsText } from "./settings_text.ts";
+import { inspectWiring, type Wiring } from "./inspect_wiring.ts";
+import { savesSteps } from "./steps.ts";
 
-/** Whether a tool will run our hooks. */
-export interface ToolStatus {
+/** Whether a tool will run our hooks, and when it last did. */
+export interface ToolStatus extends Wiring {
   name: string;
   title: string;
-  state: "ok" | "absent" | "missing" | "untrusted" | "disabled" | "unreadable";
-  detail?: string | undefined;
-  fix?: string | undefined;
-  /** The events that are missing, untrusted or disabled. */
-  events?: string[];
   lastSave: string | null;
 }
 
@@ -35,6 +25,9 @@ export interface Status {
   enabled: boolean;
   /** Whether the program that the hooks name is there. */
   installed: boolean;
+  /** Whether saves are made around tool calls. */
+  steps: boolean;
+  /** The least time between two receipts of a session. */
   every: string;
   checkpointDir: string;
   /** Bytes, with the store. */
@@ -47,10 +40,6 @@ export interface Status {
   tools: ToolStatus[];
 }
 
-type Finding = Pick<ToolStatus, "state" | "detail" | "fix" | "events">;
-
-const TURN_ON = "Run `specweave auto-handoff on`";
-
 /** Reads the setting, the tools' files and the checkpoints. It changes nothing. */
 export async function readStatus(directory: string): Promise<Status> {
   const setting = readSetting();
@@ -59,12 +48,13 @@ export async function readStatus(directory: string): Promise<Status> {
   const tools = TOOLS.filter(({ setup }) => setup).map(async (tool) => ({
     name: tool.name,
     title: tool.title,
-    ...await inspect(tool, worktree),
+    ...await inspectWiring(tool, { setting, worktree }),
     lastSave: receipts.find((receipt) => receipt.tool === tool.name)?.savedAt ?? null,
   }));
   return {
     enabled: setting !== undefined,
     installed: exists(programPath()),
+    steps: savesSteps(setting),
     every: formatDuration(intervalOf(setting)),
     checkpointDir: checkpointsPath(),
     size: storeSize(),
@@ -73,53 +63,4 @@ export async function readStatus(directory: string): Promise<Status> {
     lastError: readLastError(),
     tools: await Promise.all(tools),
   };
-}
-
-async function inspect(tool: Tool, worktree: string | undefined): Promise<Finding> {
-  const { hookFile: file, folder, findObstacle } = tool.setup!;
-  let finding: Finding = { state: "ok" };
-  const path = file ? `${folder()}/${file.name}` : folder();
-  const problem = await attempt(path, async () => {
-    if (!isFolder(folder())) return finding = { state: "absent" };
-    const stale = generatedFiles(tool).find(({ path, text, essential }) =>
-      essential && readText(path) !== text
-    );
-    if (stale) {
-      return finding = {
-        state: "missing",
-        detail: `${tildePath(stale.path)} is missing or outdated`,
-        fix: TURN_ON,
-      };
-    }
-    if (!file) return;
-    const found = readStrict(path);
-    const text = new SettingsText(found, { ...file, originals: {} });
-    const hooks = findOurHooks(text, file);
-    const events = [...new Set(missingHooks(hooks, file).map(({ event }) => event))];
-    const rejection = whyRejected(found ?? "", { text, file });
-    if (events.length > 0) {
-      finding = {
-        state: "missing",
-        detail: `no hook for ${events.join(", ")}`,
-        events,
-        fix: TURN_ON,
-      };
-    } else if (rejection) {
-      finding = {
-        state: "unreadable",
-        detail: `${tool.title} rejects ${tildePath(path)}: it has ${rejection}`,
-        fix: "Remove that from the file",
-      };
-    } else finding = await findObstacle?.({ settings: text.settings, hooks, worktree }) ?? finding;
-  });
-  return problem ? { state: "unreadable", detail: problem.message, fix: problem.hint } : finding;
-}
-
-function whyRejected(
-  found: string,
-  { text, file }: { text: SettingsText; file: HookFile },
-): string | undefined {
-  if (!file.bom && found.startsWith("\uFEFF")) return "a byte order mark (BOM)";
-  const key = Object.keys(text.settings).find((key) => file.allowedKeys?.includes(key) === false);
-  return key && `the key "${key}"`;
 }

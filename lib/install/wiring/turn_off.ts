@@ -40,7 +40,7 @@ export async function turnOff(): Promise<FileProblem[]> {
             : removeGenerated(path, { text: undefined, record }),
       );
     }
-    for (const { path, text } of generatedFiles(tool)) {
+    for (const { path, text } of generatedFiles(tool, record.setting)) {
       jobs.set(path, () => removeGenerated(path, { text, record }));
     }
   }

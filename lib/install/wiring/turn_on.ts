@@ -12,40 +12,47 @@ import { type GeneratedFile, generatedFiles } from "./generated_files.ts";
 import { addHooks, entryFor } from "./hooks.ts";
 import { SettingsText } from "./settings_text.ts";
 import { wrapStatusLine } from "./status_line.ts";
+import { wantedHookFile } from "./steps.ts";
 import { isUnedited, removeGenerated } from "./turn_off.ts";
 import { WiringRecord } from "./wiring_record.ts";
 
 /** Options of {@linkcode turnOn}. */
 export interface TurnOnOptions {
-  /** The throttle in milliseconds; the present one stays unless given. */
+  /** The receipt's throttle in milliseconds; the present one stays unless given. */
   every?: number | undefined;
+  /** Whether to save around tool calls; the present choice stays unless given. */
+  steps?: boolean | undefined;
   statusLine?: boolean | undefined;
 }
 
 /** Wires every tool that is installed. A file that cannot be edited does not stop the others. */
-export async function turnOn({ every, statusLine }: TurnOnOptions = {}): Promise<FileProblem[]> {
+export async function turnOn(
+  { every, steps, statusLine }: TurnOnOptions = {},
+): Promise<FileProblem[]> {
   using _alone = await lockNamed(settingPath());
   const record = new WiringRecord();
   // Without this mode, SpecWeave 3.0.7 and later would ask the model to stop.
   record.setting.mode = "checkpoint";
   record.setting.since ??= new Date().toISOString();
   if (every !== undefined) record.setting.every = formatDuration(every);
+  if (steps === true) delete record.setting.steps;
+  if (steps === false) record.setting.steps = false;
   await record.save();
   reserveErrorFile();
   const problems: FileProblem[] = [];
   for (const tool of TOOLS) {
     const { setup } = tool;
     if (!setup || !(setup.always || isFolder(setup.folder()))) continue;
-    const file = setup.hookFile;
+    const file = wantedHookFile(tool, record.setting);
     if (file) {
       const path = `${setup.folder()}/${file.name}`;
-      const wraps = statusLine && tool.name === "claude";
+      const wraps = statusLine && setup.hasStatusLine;
       const problem = await attempt(path, () => wireHooks(path, { tool, file, record, wraps }));
       if (problem) {
         problems.push(problem.isUnwritable ? { ...problem, hint: whatToAdd(file) } : problem);
       }
     }
-    for (const generated of generatedFiles(tool)) {
+    for (const generated of generatedFiles(tool, record.setting)) {
       const problem = await attempt(
         generated.path,
         () => writeGenerated(generated, { tool, record }),

@@ -1,9 +1,12 @@
 import { dirname } from "node:path";
+import { parse, type ParseError } from "jsonc-parser";
 import * as z from "zod";
-import { readSetting, settingPath } from "../../store/setting.ts";
+import { settingPath } from "../../store/setting.ts";
+import { Failure } from "../../system/failure.ts";
 import { exists, readText } from "../../system/files.ts";
-import { upwardsFrom } from "../../system/home.ts";
-import { formatJson, type JsonObject } from "../../system/json.ts";
+import { tildePath, upwardsFrom } from "../../system/home.ts";
+import { asObject, formatJson, type JsonObject } from "../../system/json.ts";
+import { lineAt } from "../../system/text.ts";
 import { sweepBeside, writeAtomic } from "../../system/write_atomic.ts";
 
 const FileRecord = z.object({
@@ -20,7 +23,7 @@ export type FileRecord = z.infer<typeof FileRecord>;
 
 /** The setting, with what `on` did to each file, so that `off` can take back exactly that. */
 export class WiringRecord {
-  readonly setting: JsonObject = readSetting() ?? {};
+  readonly setting: JsonObject = readLeniently();
   readonly files: Record<string, FileRecord> =
     z.record(z.string(), FileRecord).safeParse(this.setting.files).data ?? {};
 
@@ -39,4 +42,16 @@ export class WiringRecord {
     sweepBeside(settingPath());
     if (text !== readText(settingPath())) await writeAtomic(settingPath(), text);
   }
+}
+
+/** Reads past comments and trailing commas. A worse mistake is refused if records could be lost. */
+function readLeniently(): JsonObject {
+  const text = readText(settingPath())?.replace(/^\uFEFF/, "") ?? "";
+  const errors: ParseError[] = [];
+  const setting = asObject(parse(text, errors, { allowTrailingComma: true })) ?? {};
+  if (!errors[0] || !/"(files|previousStatusLine)"/.test(text)) return setting;
+  const line = lineAt(text, errors[0].offset);
+  throw new Failure(`Cannot read ${tildePath(settingPath())}: line ${line} is not valid JSON`, {
+    hint: "Correct that line, then run the command again: the file records what `off` puts back",
+  });
 }

@@ -18,7 +18,7 @@ export function globTest(pattern: string, { ignoreCase = false } = {}): RegExp {
     if (token.startsWith("*")) return ".*";
     // Any one character stands in for a class that needs more than letters and digits to read.
     if (token === "?" || /^\[./s.test(token)) return plainClass(token) ?? ".";
-    return token.at(-1)!.replace(/[^\w\s\P{ASCII}]/u, "\\$&");
+    return unescapeGlob(token).replace(/[\\^$.*+?()[\]{}|/]/, "\\$&");
   });
   return new RegExp(`^${source}$`, ignoreCase ? "isu" : "su");
 }

@@ -182,7 +182,7 @@ test(
   "the hook's line is silent and succeeds where the program is absent",
   { needs: !WINDOWS },
   async (machine) => {
-    for (const spec of [{}, { failure: true, outliveTerm: true }]) {
+    for (const spec of [{}, { moment: "limit", outliveTerm: true }]) {
       const result = await machine.spawn(["/bin/sh", "-c", hookCommand(spec)], {
         env: { HOME: machine.cwd },
         input: "{}",
@@ -194,13 +194,14 @@ test(
 
 Deno.test("the Windows line quotes its path for PowerShell, with forward slashes", () => {
   const command = hookCommand(
-    { failure: true },
+    { moment: "limit" },
     "C:\\Users\\O'Neil X\\.specweave\\bin\\specweave.exe",
   );
   const program = "'C:/Users/O''Neil X/.specweave/bin/specweave.exe'";
   assert.equal(
     command,
-    `if (Test-Path -LiteralPath ${program}) { & ${program} usage-guard --limit-hit }; exit 0`,
+    `& { trap { exit 0 }; if (Test-Path -LiteralPath ${program}) ` +
+      `{ & ${program} usage-guard --limit-hit }; exit 0 } 2>&1 | Out-Null`,
   );
   assert.ok(isOurCommand(command));
 });

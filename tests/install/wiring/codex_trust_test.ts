@@ -10,12 +10,13 @@ const codex = async (machine) =>
 
 async function approvals(machine) {
   const tables = Object.entries(machine.readJson(HOOKS).hooks).map(
-    async ([event, [{ hooks: [handler] }]]) => {
+    async ([event, [{ matcher, hooks: [handler] }]]) => {
       const key = `${join(machine.home, ".codex", "hooks.json")}:${
         event.replace(/\B[A-Z]/g, "_$&").toLowerCase()
       }:0:0`;
       return `[hooks.state.${JSON.stringify(key)}]\ntrusted_hash = "${await trustHash({
         event,
+        matcher,
         handler,
       })}"\n`;
     },
@@ -40,7 +41,7 @@ test("trust is read from config.toml and never written", async (machine) => {
     [approved, { state: "ok" }],
     [`\uFEFF${approved.replaceAll("\n", "\r\n")}`, { state: "ok" }],
     [approved.replace("sha256:", "sha256:0"), { state: "untrusted", events: ["Stop"] }],
-    [`${approved}enabled = false\n`, { state: "disabled", events: ["SessionEnd"] }],
+    [`${approved}enabled = false\n`, { state: "disabled", events: ["PostToolUse"] }],
     [`[features]\nhooks = false\n${approved}`, { state: "disabled" }],
     ["model = 1\n[broken", { state: "unreadable" }],
   ];
