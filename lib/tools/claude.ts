@@ -3,15 +3,11 @@ import * as z from "zod";
 import { listNames, readText } from "../system/files.ts";
 import { IS_WINDOWS, tildePath } from "../system/home.ts";
 import { readJson } from "../system/json.ts";
+import { claudeDialect } from "./claude_dialect.ts";
+import { transcriptPath } from "./dialect.ts";
+import { allBut } from "./matcher.ts";
 import type { Todo, Tool } from "./tool.ts";
-import {
-  onRow,
-  readTranscript,
-  TextBlocks,
-  todoList,
-  toolFolder,
-  transcriptPath,
-} from "./transcript.ts";
+import { onRow, readTranscript, TextBlocks, todoList, toolFolder } from "./transcript.ts";
 
 const unset = z.optional(z.literal(false));
 const Prompt = z.object({
@@ -44,25 +40,30 @@ const NOT_A_PROMPT =
 const SLASH_COMMAND = /<command-name>(.*)<\/command-name>[^]*<command-args>([^]+)<\/command-args>/;
 
 const folder = () => toolFolder("CLAUDE_CONFIG_DIR", ".claude");
-const failure = { event: "StopFailure", failure: true, outliveTerm: true, timeout: 10 };
+const matcher = allBut(claudeDialect.readers);
 
 export const claude: Tool = {
-  name: "claude",
+  ...claudeDialect,
   title: "Claude Code",
   setup: {
     folder,
     always: true,
+    hasStatusLine: true,
+    skillFolder: () => `${folder()}/skills`,
     commandFolder: "commands",
     hookFile: {
       name: "settings.json",
       bom: true,
       hooks: [
-        { event: "Stop", timeout: 10 },
-        // Grok runs these hooks too, and fires once only where matcher and command equal its own.
-        { ...failure, matcher: "rate_limit" },
-        { ...failure, matcher: "billing_error" },
-        { event: "SessionStart", timeout: 10 },
-        { event: "SessionEnd", timeout: 10 },
+        { event: "Stop", moment: "turn", timeout: 10 },
+        { event: "StopFailure", moment: "limit", outliveTerm: true, timeout: 10 },
+        { event: "SessionStart", moment: "session-start", timeout: 10 },
+        { event: "SessionEnd", moment: "session-end", timeout: 10 },
+        { event: "UserPromptSubmit", moment: "prompt", timeout: 10 },
+        { event: "SubagentStop", moment: "subagent-end", timeout: 10 },
+        { event: "PreToolUse", moment: "before-call", matcher, timeout: 10 },
+        { event: "PostToolUse", moment: "after-call", matcher, timeout: 10 },
+        { event: "PostToolUseFailure", moment: "after-call", matcher, timeout: 10 },
       ],
       handler: (command, { timeout }) => (
         { type: "command", command, timeout, ...IS_WINDOWS && { shell: "powershell" } }
@@ -86,7 +87,14 @@ export const claude: Tool = {
       }
     },
   },
-  recognises: (payload) => "hook_event_name" in payload,
+  environment: {
+    marks: /^(CLAUDECODE|CLAUDE_CODE)$/,
+    session: ["CLAUDE_CODE_SESSION_ID"],
+    transient:
+      /^CLAUDE(CODE|_CODE|_PROJECT_DIR|_ENV_FILE|_CODE_(SESSION_ID|ENTRYPOINT|CHILD_SESSION))$/,
+    isCloud: (env) => env.CLAUDE_CODE_REMOTE === "true",
+  },
+  replyField: "last_assistant_message",
   readConversation(payload) {
     const path = transcriptPath(payload);
     const tasks = new Map<string, Todo>();
@@ -114,6 +122,10 @@ export const claude: Tool = {
       if (task) addTask(task);
     }
     return tasks.size > 0 ? { ...conversation, todos: [...tasks.values()] } : conversation;
+  },
+  start: {
+    withPrompt: (prompt) => [prompt],
+    mention: (path) => /["#]/.test(path) ? undefined : `@"${path}"`,
   },
   resume: (sessionId) => `claude --resume ${sessionId}`,
 };

@@ -1,7 +1,10 @@
 import * as z from "zod";
 import { homeDir } from "../system/home.ts";
+import { geminiDialect } from "./gemini_dialect.ts";
+import { transcriptPath } from "./dialect.ts";
+import { allBut } from "./matcher.ts";
 import type { Tool } from "./tool.ts";
-import { onRow, readTranscript, TextBlocks, todoList, transcriptPath } from "./transcript.ts";
+import { onRow, readTranscript, TextBlocks, todoList } from "./transcript.ts";
 
 const Message = z.object({ id: z.string(), type: z.enum(["user", "gemini"]), content: TextBlocks });
 const Rewind = z.object({ $rewindTo: z.string() });
@@ -22,18 +25,28 @@ const Settings = z.object({
   }),
 });
 
+const home = () => Deno.env.get("GEMINI_CLI_HOME") || homeDir();
+// A subagent's calls fire their own hooks, and its end has one of its own.
+const matcher = allBut([...geminiDialect.readers, "invoke_agent"]);
+
 export const gemini: Tool = {
-  name: "gemini",
+  ...geminiDialect,
   title: "Gemini CLI",
   setup: {
-    folder: () => `${Deno.env.get("GEMINI_CLI_HOME") || homeDir()}/.gemini`,
+    folder: () => `${home()}/.gemini`,
+    skillFolder: () => `${home()}/.agents/skills`,
     hookFile: {
       name: "settings.json",
       comments: true,
-      hooks: ["AfterAgent", "SessionStart", "SessionEnd"].map((event) => ({
-        event,
-        timeout: 10_000,
-      })),
+      hooks: [
+        { event: "AfterAgent", moment: "turn", timeout: 10_000 },
+        { event: "SessionStart", moment: "session-start", timeout: 10_000 },
+        { event: "SessionEnd", moment: "session-end", timeout: 10_000 },
+        { event: "BeforeAgent", moment: "prompt", timeout: 10_000 },
+        { event: "AfterTool", moment: "subagent-end", matcher: "^invoke_agent$", timeout: 10_000 },
+        { event: "BeforeTool", moment: "before-call", matcher, timeout: 10_000 },
+        { event: "AfterTool", moment: "after-call", matcher, timeout: 10_000 },
+      ],
     },
     findObstacle({ settings, hooks }) {
       const { enabled, disabled } = Settings.safeParse(settings).data?.hooksConfig ?? {};
@@ -43,9 +56,11 @@ export const gemini: Tool = {
       if (off) return { state: "disabled", detail: "switched off under hooksConfig", fix };
     },
   },
-  recognises: (payload) =>
-    payload.hook_event_name === "AfterAgent" ||
-    /[\\/]chats[\\/]session-[^\\/]*$/.test(transcriptPath(payload) ?? ""),
+  environment: {
+    marks: /^GEMINI_CLI$/,
+    transient: /^GEMINI_(CLI|SESSION_ID|PROJECT_DIR)$/,
+  },
+  replyField: "prompt_response",
   readConversation(payload) {
     // A repeated id replaces the earlier row.
     const messages = new Map<string, z.infer<typeof Message>>();
@@ -80,5 +95,6 @@ export const gemini: Tool = {
     }
     return conversation;
   },
+  start: { withPrompt: (prompt) => ["-i", prompt], mention: (path) => `@${path}` },
   resume: (sessionId) => `gemini --resume ${sessionId}`,
 };

@@ -1,8 +1,9 @@
 import * as z from "zod";
 import { listNames, readText } from "../system/files.ts";
 import plugin from "./opencode_plugin.js" with { type: "text" };
+import { opencodeDialect } from "./opencode_dialect.ts";
 import type { Tool } from "./tool.ts";
-import { todoList, toolFolder } from "./transcript.ts";
+import { sharedSkillFolder, todoList, toolFolder } from "./transcript.ts";
 
 /** OpenCode keeps its history in a database, so our plugin sends the conversation along. */
 const Payload = z.object({
@@ -15,11 +16,26 @@ const Payload = z.object({
 const folder = () => `${toolFolder("XDG_CONFIG_HOME", ".config")}/opencode`;
 
 export const opencode: Tool = {
-  name: "opencode",
+  ...opencodeDialect,
   title: "OpenCode",
   setup: {
+    skillFolder: sharedSkillFolder,
     folder,
-    files: () => ({ "plugins/specweave.js": plugin }),
+    files: ({ steps }) => ({
+      "plugins/specweave.js": plugin
+        .replace("STEPS = true", `STEPS = ${steps}`)
+        .replace("READERS = []", `READERS = ${JSON.stringify(opencodeDialect.readers)}`),
+    }),
+    fileMoments: [
+      "session-start",
+      "prompt",
+      "before-call",
+      "after-call",
+      "interrupt",
+      "subagent-end",
+      "turn",
+      "limit",
+    ],
     commandFolder: "commands",
     hasFlowDeck() {
       const configs = ["opencode.json", "opencode.jsonc", "config.json"]
@@ -29,7 +45,11 @@ export const opencode: Tool = {
         plugins.some((name) => /flowdeck/i.test(name));
     },
   },
-  recognises: (payload) => payload.tool === "opencode",
+  environment: {
+    marks: /^OPENCODE(?!_CONFIG)/,
+    transient: /^OPENCODE(_PID|_SESSION_ID)?$/,
+  },
   readConversation: (payload) => Payload.parse(payload),
+  start: { withPrompt: (prompt) => ["--prompt", prompt], mention: (path) => `@${path}` },
   resume: (sessionId) => `opencode --session ${sessionId}`,
 };

@@ -1,4 +1,6 @@
 import type { JsonObject } from "../system/json.ts";
+import type { Dialect } from "./dialect.ts";
+import type { Moment } from "./event.ts";
 
 /** One item of an agent's own plan. */
 export interface Todo {
@@ -20,9 +22,8 @@ export interface Conversation {
 /** One hook to register. */
 export interface HookSpec {
   event: string;
+  moment: Moment;
   matcher?: string;
-  /** It reports a failed turn. */
-  failure?: boolean;
   /** The tool sends SIGTERM almost at once. */
   outliveTerm?: boolean;
   /** In the tool's own unit. */
@@ -68,8 +69,7 @@ export interface Obstacle {
 }
 
 /** Everything that we know about one coding tool. */
-export interface Tool {
-  name: string;
+export interface Tool extends Dialect {
   title: string;
   /** Absent for a tool that only runs another's hooks. */
   setup?: {
@@ -79,7 +79,13 @@ export interface Tool {
     always?: boolean;
     hookFile?: HookFile;
     /** Whole files that we write, by their path in the folder. */
-    files?(): Record<string, string>;
+    files?(options: { steps: boolean }): Record<string, string>;
+    /** The moments that those files cover. */
+    fileMoments?: Moment[];
+    /** Where it looks for the user's skills. */
+    skillFolder(): string;
+    /** Its hook file can name a status line. */
+    hasStatusLine?: boolean;
     /** Where its slash commands go, relative to the folder. */
     commandFolder?: string;
     /** Whether FlowDeck is installed in it and brings its own commands. */
@@ -88,10 +94,27 @@ export interface Tool {
       found: { settings: JsonObject; hooks: PlacedHook[]; worktree: string | undefined },
     ): Obstacle | undefined | Promise<Obstacle | undefined>;
   };
-  /** Whether a hook payload comes from this tool, whichever settings file named the hook. */
-  recognises(payload: JsonObject): boolean;
-  /** Reads the payload and the transcript. Any reply in the payload is the caller's business. */
+  /** Reads the payload and the transcript. The reply there can be a turn behind. */
   readConversation(payload: JsonObject): Conversation | Promise<Conversation>;
+  /** The field that holds the reply in a finished turn's payload. After a failure it is the error. */
+  replyField?: string;
+  /** How the commands that it runs can tell. */
+  environment: {
+    /** Any variable with such a name shows that this tool is the caller. */
+    marks: RegExp;
+    /** The variables that hold its session's id, the best first. */
+    session?: string[];
+    /** The variables of one running session, which a tool that we start must not inherit. */
+    transient: RegExp;
+    isCloud?(env: Record<string, string>): boolean;
+  };
+  /** How to start it on a terminal; its program has the tool's name. */
+  start?: {
+    /** The arguments that submit a first prompt. */
+    withPrompt(prompt: string): string[];
+    /** Words in a prompt that make it send this file's text to the model at once, unasked. */
+    mention?(path: string): string | undefined;
+  };
   /** The command that reopens a session. */
   resume?(sessionId: string): string;
 }
