@@ -6,32 +6,160 @@
  * for whatever they refuse.
  *
  * ```ts ignore
- * import { restoreCheckpoint, saveCheckpoint } from "./mod.ts";
+ * import { recover, saveCheckpoint } from "./mod.ts";
  *
- * const { id } = await saveCheckpoint({ directory: ".", note: "before the codemod" });
- * // ... the codemod goes wrong ...
- * const { undoId } = await restoreCheckpoint({ directory: ".", id });
+ * await saveCheckpoint({ directory: ".", note: "before the codemod" });
+ * // ... the codemod deletes too much ...
+ * const { recoveries } = await recover({ directory: "." });
  * ```
  *
  * @module
  */
+import { openContext } from "./lib/frameworks/open_context.ts";
+import { findWorktree } from "./lib/git/find_worktree.ts";
+import * as diffing from "./lib/history/diff.ts";
+import * as listing from "./lib/history/list_worktrees.ts";
+import * as pruning from "./lib/history/prune_command.ts";
+import { publishSave } from "./lib/history/publish_step.ts";
+import type { Receipt } from "./lib/history/receipt.ts";
+import * as recovering from "./lib/history/recover.ts";
+import * as restoring from "./lib/history/restore.ts";
+import { saveNow } from "./lib/history/save.ts";
+import * as showing from "./lib/history/show.ts";
+import * as undoing from "./lib/history/undo.ts";
+import type { WrittenReceipt } from "./lib/history/write_receipt.ts";
+import { Store } from "./lib/store/store.ts";
+import { concat } from "./lib/system/bytes.ts";
+import { Failure } from "./lib/system/failure.ts";
+import * as handing from "./lib/transfer/handoff.ts";
+import * as picking from "./lib/transfer/pickup.ts";
 
-export { listCheckpoints } from "./lib/history/history.ts";
-export { pruneCheckpoints, type PruneOptions, type PruneResult } from "./lib/history/prune.ts";
-export type { Receipt, Trigger } from "./lib/history/receipt.ts";
-export { saveCheckpoint, type SaveOptions } from "./lib/history/save.ts";
 export {
   fdCheckpoint,
   type FdCheckpointOptions,
   type FdCheckpointResult,
 } from "./lib/frameworks/flowdeck/checkpoint.ts";
-export { findWorktree } from "./lib/git/find_worktree.ts";
+export type { DiffEntry, DiffOptions } from "./lib/history/diff.ts";
+export type { HistoryEntry, HistoryStep, ListFilter } from "./lib/history/list.ts";
+export type { Listing, ListOptions } from "./lib/history/list_worktrees.ts";
+export type { PruneOptions, PruneResult } from "./lib/history/prune_command.ts";
+export type {
+  LossSummary,
+  RecoverOptions,
+  RecoverResult,
+  Recovery,
+} from "./lib/history/recover.ts";
+export type { ChangeOptions, RestoreOptions, RestoreResult } from "./lib/history/restore.ts";
+export type { Shown } from "./lib/history/show.ts";
+export type { UndoOptions, UndoResult } from "./lib/history/undo.ts";
 export type { HeadPreview, Preview } from "./lib/restore/preview.ts";
-export {
-  restoreCheckpoint,
-  type RestoreOptions,
-  type RestoreResult,
-} from "./lib/restore/restore.ts";
-export { Failure } from "./lib/system/failure.ts";
-export { handoff, type HandoffOptions, type HandoffResult } from "./lib/transfer/handoff.ts";
-export { pickup, type PickupOptions, type PickupResult } from "./lib/transfer/pickup.ts";
+export type { Skip } from "./lib/snapshot/snapshot.ts";
+export type { Trigger } from "./lib/snapshot/step.ts";
+export type { FailureOptions } from "./lib/system/failure.ts";
+export type { HandoffOptions, HandoffResult } from "./lib/transfer/handoff.ts";
+export type { PickupOptions, PickupResult } from "./lib/transfer/pickup.ts";
+export { Failure, findWorktree, type Receipt, type WrittenReceipt };
+
+/** What nearly every function here takes. */
+export interface Place {
+  /** Any folder of the worktree. Relative paths start there. */
+  directory: string;
+  /** Ends the work. A change that has begun is rolled back. */
+  signal?: AbortSignal | undefined;
+}
+
+/** Options of {@linkcode saveCheckpoint}. */
+export interface SaveOptions extends Place {
+  /** Shown in the list and the document. */
+  note?: string | undefined;
+}
+
+/** Saves a worktree now. The same state as at the last save keeps that checkpoint's id. */
+export async function saveCheckpoint(options: SaveOptions): Promise<WrittenReceipt> {
+  const context = await openContext(options);
+  return await publishSave(context, await saveNow(context, options.note));
+}
+
+/** The checkpoints of the worktree that a folder is in, or of all worktrees, newest first. */
+export function listCheckpoints(directory?: string): Receipt[] {
+  const store = Store.open();
+  if (store.needsMigration) {
+    throw new Failure("Cannot list the checkpoints: the store is in an older format", {
+      hint: "Call any other function here once, such as `listHistory`, which converts it",
+    });
+  }
+  const worktree = directory === undefined ? undefined : findWorktree(directory) ?? directory;
+  return listing.receiptsIn(
+    store.journals().filter((journal) =>
+      !worktree || journal.worktree === worktree || journal.hasMovedTo(worktree)
+    ),
+  );
+}
+
+/** The history by turns: this worktree's, then the losses of those around it; or with `all`, every one's. */
+export async function listHistory(
+  options: Place & listing.ListOptions,
+): Promise<listing.Listing[]> {
+  return await listing.listHistory(await openContext(options), options);
+}
+
+/** A checkpoint's document, or without an id that of the latest session that did any work. */
+export async function showCheckpoint(
+  options: Place & { id?: string | undefined },
+): Promise<showing.Shown> {
+  return await showing.showCheckpoint(await openContext(options), options.id);
+}
+
+/** A file's bytes as they were in a checkpoint. */
+export async function readSavedFile(
+  options: Place & { id: string; path: string },
+): Promise<Uint8Array> {
+  return concat(await Array.fromAsync(showing.readFile(await openContext(options), options)));
+}
+
+/** Compares a checkpoint's files with another's, or with the checkout. */
+export async function diffCheckpoint(
+  options: Place & diffing.DiffOptions,
+): Promise<diffing.DiffEntry[]> {
+  return await diffing.diffCheckpoint(await openContext(options), options);
+}
+
+/** Brings lost work back, and keeps all that was written since. It finds nothing to do rather than fail. */
+export async function recover(
+  options: Place & recovering.RecoverOptions,
+): Promise<recovering.RecoverResult> {
+  return await recovering.recover(await openContext(options), options);
+}
+
+/** Takes back a turn or a step, and keeps all later edits. */
+export async function undo(options: Place & undoing.UndoOptions): Promise<undoing.UndoResult> {
+  return await undoing.undo(await openContext(options), options);
+}
+
+/** Verifies a checkpoint, saves the present state, and restores. A refusal changes nothing. */
+export async function restoreCheckpoint(
+  options: Place & restoring.RestoreOptions,
+): Promise<restoring.RestoreResult> {
+  return await restoring.restoreCheckpoint(await openContext(options), options);
+}
+
+/** Drops what is named, content included, and applies the limits. Nothing else here drops anything. */
+export async function pruneCheckpoints(
+  options: Partial<Place> & pruning.PruneOptions = {},
+): Promise<pruning.PruneResult> {
+  return await pruning.prune(await openContext({ directory: ".", ...options }), options);
+}
+
+/** Saves a checkpoint, pushes the work, and only then releases the caller's claims. */
+export async function handoff(
+  options: Place & handing.HandoffOptions,
+): Promise<handing.HandoffResult> {
+  return await handing.handoff(await openContext(options), options);
+}
+
+/** Fetches a handoff and applies it to a clean checkout. A refusal changes nothing. */
+export async function pickup(
+  options: Place & picking.PickupOptions,
+): Promise<picking.PickupResult> {
+  return await picking.pickup(await openContext(options), options);
+}

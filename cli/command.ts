@@ -31,6 +31,8 @@ export interface Report {
   /** For stderr, after the result. */
   messages?: Line[];
   exitCode?: number;
+  /** On a terminal the lines go through the pager. */
+  isLong?: boolean | undefined;
 }
 
 /** All there is to a command. The help, the completions and the reference are made from it. */

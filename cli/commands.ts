@@ -2,6 +2,8 @@ import type { Command } from "./command.ts";
 
 /** Every command by its name. Only the one that is asked for gets loaded. */
 export const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
+  "recover": () => import("./commands/recover.ts"),
+  "undo": () => import("./commands/undo.ts"),
   "auto-handoff on": () => import("./commands/auto_handoff_on.ts"),
   "auto-handoff off": () => import("./commands/auto_handoff_off.ts"),
   "auto-handoff status": () => import("./commands/auto_handoff_status.ts"),
@@ -29,6 +31,16 @@ export const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
   "usage-guard": () => import("./commands/usage_guard.ts"),
   "statusline": () => import("./commands/statusline.ts"),
   "completions": () => import("./commands/completions.ts"),
+};
+
+/** The names that most people type. */
+export const SHORT_NAMES: Record<string, string> = {
+  status: "auto-handoff status",
+  ...Object.fromEntries(
+    ["save", "list", "show", "diff", "restore", "prune"].map((
+      name,
+    ) => [name, `checkpoint ${name}`]),
+  ),
 };
 
 /** All commands, or those of a group such as `task`, loaded. */

@@ -1,4 +1,5 @@
-// The entry point of the thread that saves.
-import { serveJobs } from "../lib/auto/sandbox_jobs.ts";
+// The entry point of the thread in which a worker saves.
+import { serveJobs } from "../lib/auto/serve_jobs.ts";
+import { WORKER_JOBS } from "../lib/auto/worker_jobs.ts";
 
-serveJobs();
+serveJobs(WORKER_JOBS);

@@ -1,5 +1,5 @@
 // All text leaves through here, so nothing from a file name, transcript or remote can drive the terminal.
-import { styleText } from "node:util";
+
 import { formatJson } from "../lib/system/json.ts";
 import { programName } from "../lib/store/program.ts";
 import { printable } from "../lib/system/text.ts";
@@ -40,8 +40,20 @@ export function tell(...lines: Line[]): void {
 
 /** Prints a result as JSON. */
 export function printJson(value: unknown): void {
-  const escape = (control: string) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeAll(Deno.stdout, formatJson(value).replace(/[\x7f-\x9f]/g, escape));
+  writeAll(Deno.stdout, jsonText(value));
+}
+
+/** Prints values as a JSON array as they come, so that their number costs no memory. */
+export async function printJsonArray(values: AsyncIterable<unknown>): Promise<void> {
+  let [text, separator] = ["[", ""];
+  for await (const value of values) {
+    text += `${separator}\n${jsonText(value).trimEnd()}`.replaceAll("\n", "\n  ");
+    separator = ",";
+    if (text.length < 2 ** 16) continue;
+    writeAll(Deno.stdout, text);
+    text = "";
+  }
+  writeAll(Deno.stdout, `${text}${separator && "\n"}]\n`);
 }
 
 /** An error with its next step. */
@@ -84,18 +96,28 @@ export function table(rows: (string | [Style, string])[][]): Line[] {
   });
 }
 
-function write(stream: Stream, lines: Line[]): void {
+/** Lines as the text that a stream gets. */
+export function render(lines: Line[], stream: Stream): string {
   const fancy = isFancy(stream);
-  const render = (line: Line): string => {
+  const textOf = (line: Line): string => {
     if (!line) return "";
     if (typeof line === "string") return printable(line);
-    if (Array.isArray(line)) return line.map(render).join("");
+    if (Array.isArray(line)) return line.map(textOf).join("");
+    // Loading `node:util` takes as long as a small save.
     return fancy
-      ? styleText(line.style, printable(line.text), { validateStream: false })
+      ? process.getBuiltinModule("node:util").styleText(line.style, printable(line.text), {
+        validateStream: false,
+      })
       : printable(line.text);
   };
-  writeAll(
-    stream,
-    lines.filter((line) => line || line === "").map((line) => `${render(line)}\n`).join(""),
-  );
+  return lines.filter((line) => line || line === "").map((line) => `${textOf(line)}\n`).join("");
+}
+
+function write(stream: Stream, lines: Line[]): void {
+  writeAll(stream, render(lines, stream));
+}
+
+function jsonText(value: unknown): string {
+  const escape = (control: string) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return formatJson(value).replace(/[\x7f-\x9f]/g, escape);
 }

@@ -1,4 +1,3 @@
-import { parseArgs } from "node:util";
 import { type Command, type Flag, flagsOf, type Input, usageError } from "./command.ts";
 import { suggest } from "./suggest.ts";
 
@@ -7,6 +6,11 @@ export function parseInput(
   args: string[],
   { call, command }: { call: string; command: Command },
 ): Omit<Input<Record<string, Flag>>, "directory"> {
+  // Loading `node:util` takes as long as a small save.
+  if (args.length === 0 && /^($|\[)/.test(command.arguments ?? "")) {
+    return { flags: {}, args: [], paths: [] };
+  }
+  const { parseArgs } = process.getBuiltinModule("node:util");
   const flags = flagsOf(command);
   const options = Object.fromEntries(
     Object.entries(flags).map(([flag, { value, short, multiple = false }]) => [

@@ -1,7 +1,7 @@
 import project from "../deno.json" with { type: "json" };
 import { Failure, messageOf } from "../lib/system/failure.ts";
 import { type Command, usageError } from "./command.ts";
-import { COMMANDS } from "./commands.ts";
+import { COMMANDS, SHORT_NAMES } from "./commands.ts";
 import { commandHelp, overview } from "./help.ts";
 import { errorLines, print, printJson, tell } from "./output.ts";
 import { parseInput } from "./parse.ts";
@@ -10,13 +10,13 @@ import { suggest } from "./suggest.ts";
 /** Runs the program's command line, and gives the exit code. */
 export async function run(typed: string[]): Promise<number> {
   const args = typed[0] === "help" ? [...typed.slice(1), "--help"] : typed;
-  const name = Object.keys(COMMANDS).find((name) =>
+  const name = [...Object.keys(SHORT_NAMES), ...Object.keys(COMMANDS)].find((name) =>
     name.split(" ").every((word, at) => word === args[at])
   );
   if (name === undefined) {
     return await answerWithoutCommand(args).catch((error) => fail(error, "specweave"));
   }
-  const command = (await COMMANDS[name]!()).default;
+  const command = (await COMMANDS[SHORT_NAMES[name] ?? name]!()).default;
   return await runCommand(args.slice(name.split(" ").length), {
     call: `specweave ${name}`,
     command,
@@ -35,7 +35,10 @@ export async function runCommand(
       : await command.run({ ...input, directory: Deno.cwd() });
     if (!report) return 0;
     if (input.flags.json) printJson(report.json);
-    else print(report.lines);
+    else if (report.isLong && Deno.stdout.isTerminal()) {
+      await using pager = await (await import("./pager.ts")).Pager.open();
+      await pager.print(report.lines);
+    } else print(report.lines);
     tell(...report.messages ?? []);
     return report.exitCode ?? 0;
   } catch (error) {
@@ -69,7 +72,7 @@ async function answerWithoutCommand(args: string[]): Promise<number> {
       typed,
       group
         ? names.filter((name) => name.startsWith(group))
-        : [...groups, ...names, "--help", "--version"],
+        : [...Object.keys(SHORT_NAMES), ...groups, ...names, "--help", "--version"],
     );
     const hint = guess
       ? `Did you mean \`specweave ${guess}\`?`

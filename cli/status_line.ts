@@ -1,6 +1,6 @@
 // Claude Code runs this after every message, so it loads as little as the hook does.
 import { identify } from "../lib/store/identity.ts";
-import { peekReceipt } from "../lib/auto/throttle.ts";
+import { peekReceipt } from "../lib/store/receipt_files.ts";
 import { findWorktree } from "../lib/git/find_worktree.ts";
 import type { JsonObject } from "../lib/system/json.ts";
 import { bashOrPowerShell, feed } from "../lib/system/shell.ts";

@@ -46,6 +46,22 @@ export async function withProgress<T>(message: string, work: () => Promise<T>): 
   }
 }
 
-function cancelled(): Failure {
+/** Runs work that has to end in good order: Ctrl-C aborts its signal, and does not end the process. */
+export async function interruptible<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const controller = new AbortController();
+  const abort = () => controller.abort(cancelled());
+  const signals = Deno.build.os === "windows"
+    ? ["SIGINT"] as const
+    : ["SIGINT", "SIGTERM"] as const;
+  for (const signal of signals) Deno.addSignalListener(signal, abort);
+  try {
+    return await work(controller.signal);
+  } finally {
+    for (const signal of signals) Deno.removeSignalListener(signal, abort);
+  }
+}
+
+/** The failure for a no, or an Escape. */
+export function cancelled(): Failure {
   return new Failure("Cancelled. Nothing was changed", { bare: true });
 }

@@ -1,57 +1,64 @@
-import { resolveCheckpoint } from "../../lib/history/resolve.ts";
-import { worktreeOf } from "../../lib/git/find_worktree.ts";
-import { diffCheckpoint } from "../../lib/restore/compare.ts";
-import { isFolder } from "../../lib/system/files.ts";
-import { defineCommand } from "../command.ts";
-import { type Line, print, styled } from "../output.ts";
-import { writeAll } from "../write_all.ts";
+import { openContext } from "../../lib/frameworks/open_context.ts";
+import { diffCheckpoint, type DiffEntry } from "../../lib/history/diff.ts";
+import { count, oneLine } from "../../lib/system/text.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { type Line, table } from "../output.ts";
+import { Pager } from "../pager.ts";
+import { colouredPatch } from "../views/patch.ts";
 
 export default defineCommand({
   summary: "Compare a checkpoint with the checkout or another",
-  arguments: "ID [ID]",
+  arguments: "[ID] [ID] [-- PATH...]",
   details:
-    `Shows the way from the first to the second, so what a restore would bring back has a minus.
-    Sent to a file or a pipe, the output is an exact patch for \`git apply\`.`,
-  flags: {},
-  example: "latest",
-  async run({ flags, args: [first, second], directory }) {
-    const here = worktreeOf(directory);
-    const older = await resolveCheckpoint(first!, { worktree: here, toLookAt: true });
-    const newer = second === undefined
+    `Shows the way from the first, \`latest\` unless given, to the second, so what a restore would bring
+    back has a minus. Sent to a file or a pipe, the output is an exact patch for \`git apply\`. An ignored or
+    outside file is shown only if its path is given.`,
+  flags: {
+    stat: { help: "Only list the files, with their line counts" },
+    step: { help: "Show what the step that led to ID changed" },
+    turn: { help: "Show what that step's whole turn changed" },
+  },
+  example: "--turn 7f3a -- src",
+  async run({ flags, args: [id = "latest", second], paths, directory }) {
+    if ([flags.step, flags.turn, second].filter(Boolean).length > 1) {
+      throw usageError(
+        "diff takes only one of a second ID, --step and --turn",
+        "See `specweave diff --help`",
+      );
+    }
+    const context = await openContext({ directory });
+    const against = flags.step
+      ? "step"
+      : flags.turn
+      ? "turn"
+      : second === undefined
       ? undefined
-      : await resolveCheckpoint(second, { worktree: here, toLookAt: true });
+      : { id: second };
     const binary = !Deno.stdout.isTerminal();
-    const files = await diffCheckpoint(older, {
-      newer,
-      worktree: isFolder(older.cwd) ? older.cwd : here,
-      binary,
-      onPatch: flags.json
-        ? undefined
-        : binary
-        ? (chunk) => writeAll(Deno.stdout, chunk)
-        : colourPrinter(),
-    });
+    await using pager = flags.json || flags.stat ? undefined : await Pager.open();
+    const colour = colouredPatch();
+    const onPatch = pager &&
+      ((chunk: Uint8Array) => binary ? pager.writeBytes(chunk) : pager.print(colour(chunk)));
+    const files = await diffCheckpoint(context, { id, against, paths, binary, onPatch });
     return {
       json: files,
-      lines: [],
+      lines: flags.stat ? statLines(files) : [],
       messages: [files.length === 0 && !flags.json && "No file differs."],
+      isLong: flags.stat,
     };
   },
 });
 
-function colourPrinter(): (chunk: Uint8Array) => void {
-  const decoder = new TextDecoder();
-  let rest = "";
-  let inHunk = false;
-  const colour = (line: string): Line => {
-    inHunk = line.startsWith("@@") || (inHunk && /^[-+ \\]/.test(line));
-    if (!inHunk) return styled("bold", line);
-    const style = ({ "@": "cyan", "+": "green", "-": "red" } as const)[line[0]!];
-    return style ? styled(style, line) : line;
-  };
-  return (chunk) => {
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split("\n");
-    rest = lines.pop()!;
-    print(lines.map(colour));
-  };
+function statLines(files: DiffEntry[]): Line[] {
+  const sum = (side: "added" | "removed") =>
+    files.reduce((total, file) => total + (file[side] ?? 0), 0);
+  const rows = files.map(({ path, status, added, removed }): Parameters<typeof table>[0][0] => [
+    oneLine(path),
+    ["green", added === undefined ? "" : `+${added}`],
+    ["red", removed === undefined ? "" : `-${removed}`],
+    ["dim", status === "modified" ? "" : status],
+  ]);
+  return files.length > 0
+    ? [...table(rows), `${count(files.length, "file")} +${sum("added")} -${sum("removed")}`]
+    : [];
 }

@@ -1,60 +1,114 @@
-import { latestOf, listCheckpoints } from "../../lib/history/history.ts";
-import type { Receipt } from "../../lib/history/receipt.ts";
-import { worktreeOf } from "../../lib/git/find_worktree.ts";
-import { exists } from "../../lib/system/files.ts";
-import { tildePath } from "../../lib/system/home.ts";
-import { oneLine } from "../../lib/system/text.ts";
-import { defineCommand } from "../command.ts";
-import { hintLine, type Line, lineWidth, styled } from "../output.ts";
-import { receiptRows } from "../views/receipts.ts";
+import { openContext } from "../../lib/frameworks/open_context.ts";
+import { listHistory, type ListOptions, listReceipts } from "../../lib/history/list_worktrees.ts";
+import { parseDuration } from "../../lib/system/units.ts";
+import { DIALECTS } from "../../lib/tools/dialects.ts";
+import { defineCommand, usageError } from "../command.ts";
+import { hintLine, lineWidth, printJsonArray } from "../output.ts";
+import { listingLines } from "../views/history.ts";
+
+const DEFAULT_LIMIT = 20;
 
 export default defineCommand({
-  summary: "List this worktree's checkpoints, newest first",
+  summary: "Show the history: turns, edits, and what was lost",
+  arguments: "[-- PATH...]",
   details:
-    "A star marks `latest`: the newest that holds work and is not the safety save of a restore.",
-  flags: { all: { help: "List those of every worktree, also of deleted ones" } },
-  example: "",
-  run({ flags, directory }) {
-    const receipts = listCheckpoints(flags.all ? undefined : worktreeOf(directory));
-    const lines = [...Map.groupBy(receipts, ({ cwd }) => cwd)].flatMap(([cwd, own], at) => [
-      at > 0 && "",
-      flags.all && styled("bold", oneLine(tildePath(cwd)) + (exists(cwd) ? "" : " (deleted)")),
-      ...checkpointLines(own),
-    ]);
-    const hints = receipts.length === 0
-      ? [
-        flags.all
-          ? "Save one with `specweave checkpoint save`"
-          : "See other folders' with `specweave checkpoint list --all`",
-      ]
-      : flags.all
-      ? ["Run `specweave checkpoint restore ID` in a clone, or add --to DIR"]
-      : [
-        "Compare with `specweave checkpoint diff ID`",
-        "Get the work back with `specweave checkpoint restore [ID]`",
-      ];
+    `Newest first. Each row's id is the checkpoint just after that change. Under a turn stand the steps
+    that lost something. With paths, only what changed those. --json gives a receipt for each checkpoint.`,
+  flags: {
+    number: {
+      short: "n",
+      value: "N",
+      help: `Show this many; ${DEFAULT_LIMIT} unless given, and all with --json or 0`,
+    },
+    steps: { help: "Show every step under its turn" },
+    lost: { help: "Only the steps that lost something" },
+    since: { value: "TIME", help: "Only since then: 2h, 14:30, yesterday or 2027-01-31" },
+    tool: { value: "NAME", help: "Only one tool's work, or with `you` your own" },
+    grep: { value: "TEXT", help: "Only the steps that added or removed this text" },
+    all: { help: "List every worktree, deleted ones too" },
+  },
+  example: "--lost --since 2h",
+  async run({ flags, paths, directory }) {
+    const { all, lost, grep } = flags;
+    const limit = limitOf(flags.number ?? String(flags.json ? 0 : DEFAULT_LIMIT));
+    const options: ListOptions = {
+      all,
+      lost,
+      grep: grep || undefined,
+      paths,
+      limit,
+      since: timeOf(flags.since),
+      tool: toolOf(flags.tool),
+    };
+    const context = await openContext({ directory });
+    if (flags.json) return await printJsonArray(listReceipts(context, options));
+    const listings = await listHistory(context, options);
+    const isFiltered = Boolean(lost || grep || paths.length || flags.since || flags.tool);
+    const steps = flags.steps || Boolean(grep) || paths.length > 0;
+    const hasLoss = listings.some(({ entries, lostWithIt }) =>
+      lostWithIt || entries.some(({ steps }) => steps.some(({ lost }) => lost))
+    );
+    const isEmpty = listings.every(({ entries, lostWithIt }) =>
+      entries.length === 0 && !lostWithIt
+    );
+    const nothing = isFiltered
+      ? "Nothing in the history matches."
+      : `Nothing has been changed or saved${all ? "" : " in this worktree"} yet.`;
     return {
-      json: receipts,
-      lines: receipts.length > 0
-        ? lines
-        : [`No checkpoints${flags.all ? "" : " of this worktree"}.`],
-      messages: flags.json ? [] : hints.map(hintLine),
+      json: null,
+      lines: isEmpty
+        ? [nothing]
+        : await listingLines(listings, { steps, width: lineWidth(), namesFirst: all }),
+      isLong: true,
+      messages: [
+        isEmpty && !isFiltered &&
+        hintLine(
+          all ? "Save one with `specweave save`" : "See other folders' with `specweave list --all`",
+        ),
+        listings.some(({ hasMore }) => hasMore) && hintLine("There is more: add -n 100"),
+        hasLoss && hintLine("Bring lost work back with `specweave recover [ID]`"),
+        !isEmpty && !hasLoss &&
+        hintLine(
+          "See a change with `specweave diff --turn ID`; take it back with `specweave undo`",
+        ),
+      ],
     };
   },
 });
 
-function checkpointLines(receipts: Receipt[]): Line[] {
-  const latest = latestOf(receipts);
-  const [header, ...rows] = receiptRows(receipts, lineWidth() - 2);
-  return [
-    styled("dim", `  ${header!.join("  ")}`),
-    ...rows.map((
-      [id, ...rest],
-      at,
-    ) => [
-      receipts[at] === latest ? "* " : "  ",
-      styled("yellow", id!),
-      `  ${rest.join("  ")}`.trimEnd(),
-    ]),
-  ];
+function limitOf(typed: string): number | undefined {
+  if (!/^\d+$/.test(typed)) {
+    throw usageError(`-n cannot be "${typed}"`, "Give a whole number, or 0 for all");
+  }
+  return Number(typed) || undefined;
+}
+
+function toolOf(typed: string | undefined): string | undefined {
+  const names = [...DIALECTS.map(({ name }) => name), "you"];
+  if (typed === undefined || names.includes(typed.toLowerCase())) return typed?.toLowerCase();
+  throw usageError(`--tool cannot be "${typed}"`, `Choose one of ${names.join(", ")}`);
+}
+
+function timeOf(typed: string | undefined): Date | undefined {
+  if (typed === undefined) return;
+  const text = typed.trim().toLowerCase().replace(/\s+ago$/, "");
+  const ago = parseDuration(text);
+  if (ago !== undefined) return new Date(Date.now() - ago);
+  const [, day, hours = "0", minutes = "0"] =
+    /^(today|yesterday|\d{4}-\d\d-\d\d)?[ t]?(?:(\d\d?):(\d\d))?$/.exec(text) ?? [];
+  const isPlain = day !== undefined || /^\d\d?:\d\d$/.test(text);
+  // A date alone would be read as UTC, and `01/02` differently in each country.
+  const time = new Date(
+    !isPlain
+      ? /^\d{4}-/.test(text) ? typed : NaN
+      : /^\d/.test(day ?? "")
+      ? `${day}T00:00`
+      : Date.now(),
+  );
+  if (isPlain) time.setHours(Number(hours) - (day === "yesterday" ? 24 : 0), Number(minutes), 0, 0);
+  if (!Number.isNaN(time.getTime())) return time;
+  throw usageError(
+    `--since cannot be "${typed}"`,
+    "Give a time such as 2h, 14:30, yesterday or 2027-01-31",
+  );
 }

@@ -1,21 +1,18 @@
-import { canonical } from "../../lib/system/files.ts";
-import { resolve } from "node:path";
-import { listCheckpoints } from "../../lib/history/history.ts";
-import { pruneCheckpoints } from "../../lib/history/prune.ts";
-import { resolveCheckpoint } from "../../lib/history/resolve.ts";
-import { worktreeOf } from "../../lib/git/find_worktree.ts";
-import { Failure } from "../../lib/system/failure.ts";
+import { openContext } from "../../lib/frameworks/open_context.ts";
+import { journalNamed, prune } from "../../lib/history/prune_command.ts";
 import { tildePath } from "../../lib/system/home.ts";
-import { count } from "../../lib/system/text.ts";
+import { count, listSome } from "../../lib/system/text.ts";
 import { formatSize } from "../../lib/system/units.ts";
 import { defineCommand } from "../command.ts";
+import { hintLine } from "../output.ts";
 import { confirm, withProgress } from "../terminal.ts";
 
 export default defineCommand({
-  summary: "Apply the limits now, or drop checkpoints",
-  arguments: "[ID]",
+  summary: "Apply the limits now, or drop checkpoints or a file's content",
+  arguments: "[ID] [-- PATH...]",
   details:
-    "A dropped checkpoint's content is deleted too, unless another holds the same. This cannot be undone.",
+    `A dropped checkpoint's content is deleted too, unless another holds the same. With paths, their content
+    is taken out of all history, but for commits. None of this can be undone.`,
   flags: {
     worktree: {
       value: "DIR",
@@ -23,34 +20,28 @@ export default defineCommand({
     },
     yes: { short: "y", help: "Do not ask before dropping a worktree's" },
   },
-  example: "--worktree ~/code/old-project",
-  async run({ flags, args: [id], directory }) {
-    const doomed = new Set(
-      id === undefined
-        ? []
-        : [(await resolveCheckpoint(id, { worktree: worktreeOf(directory) })).id],
-    );
-    if (flags.worktree !== undefined) {
-      const named = resolve(directory, flags.worktree);
-      const own = listCheckpoints(canonical(named));
-      if (!own[0]) {
-        throw new Failure(`Cannot drop the checkpoints of ${tildePath(named)}: it has none`, {
-          hint: "See the worktrees with `specweave checkpoint list --all`",
-        });
-      }
-      const what = `${count(own.length, "checkpoint")} of ${tildePath(own[0].cwd)}`;
-      if (!flags.yes) await confirm(`Delete ${what} for good?`, { action: `drop ${what}` });
-      for (const receipt of own) doomed.add(receipt.id);
+  example: "-- .env",
+  async run({ flags: { worktree, yes }, args: [id], paths, directory }) {
+    const context = await openContext({ directory });
+    if (worktree !== undefined && !yes) {
+      const what = `every checkpoint of ${
+        tildePath((await journalNamed(context, worktree)).worktree)
+      }`;
+      await confirm(`Delete ${what} for good?`, { action: `drop ${what}` });
     }
-    const result = await withProgress(
-      "Pruning",
-      () => pruneCheckpoints({ drop: ({ id }) => doomed.has(id) }),
-    );
-    const { removed, kept, size } = result;
+    const result = await withProgress("Pruning", () => prune(context, { id, worktree, paths }));
+    const { removed, stripped, kept, size } = result;
     return {
       json: result,
       lines: [
+        paths.length > 0 && `Took ${listSome(paths)} out of ${count(stripped, "checkpoint")}.`,
         `Removed ${count(removed.length, "checkpoint")}; ${kept} left, in ${formatSize(size)}.`,
+      ],
+      messages: [
+        paths.length > 0 &&
+        hintLine(
+          'A file that is still there is saved again, unless ~/.specweave/limits.json lists it under "never"',
+        ),
       ],
     };
   },

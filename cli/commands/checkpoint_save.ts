@@ -1,9 +1,13 @@
-import { Sandbox } from "../../lib/auto/sandbox.ts";
+import type { Step } from "../../lib/snapshot/step.ts";
+import { handToWorker, startWorker } from "../../lib/auto/request.ts";
+import { confined } from "../../lib/auto/sandbox.ts";
+import { displaySkips } from "../../lib/snapshot/snapshot.ts";
+import { identify } from "../../lib/store/identity.ts";
 import { readLimits } from "../../lib/store/limits.ts";
 import { defineCommand } from "../command.ts";
 import { styled, warningLine } from "../output.ts";
 import { withProgress } from "../terminal.ts";
-import { describeSize, pathLines } from "../views/receipts.ts";
+import { describeState, pathLines } from "../views/receipts.ts";
 
 export default defineCommand({
   summary: "Save this worktree now",
@@ -11,19 +15,39 @@ export default defineCommand({
   flags: { message: { short: "m", value: "NOTE", help: "A note for the list and the document" } },
   example: `-m "before the refactor"`,
   async run({ flags, directory }) {
-    using sandbox = new Sandbox();
-    const receipt = await withProgress(
-      "Saving",
-      () => sandbox.run("saveCheckpoint", { input: { directory, note: flags.message } }),
-    );
+    const input = { directory, note: flags.message };
+    const saved = await withProgress("Saving", () => confined("saveNow", input));
+    const { step, worktree } = saved;
+    // A script reads the receipt's files at once. Otherwise a worker writes them.
+    const receipt = flags.json ? await writeReceiptNow(saved, directory) : undefined;
+    if (!receipt) {
+      handToWorker([{
+        ...await identify(worktree, step.session),
+        directory,
+        trigger: step.trigger,
+        savedAs: step.order,
+      }]);
+    }
     const { problem } = readLimits();
     return {
       json: receipt,
       lines: [
-        `Saved checkpoint ${receipt.id}: ${describeSize(receipt)}`,
-        ...pathLines(styled("yellow", "not saved"), receipt.skipped),
+        `Saved checkpoint ${step.id}: ${describeState(step)}`,
+        ...pathLines(styled("yellow", "not saved"), displaySkips(step.skipped ?? [])),
       ],
       messages: [problem && warningLine(problem.message)],
     };
   },
 });
+
+async function writeReceiptNow(saved: { step: Step; worktree: string }, directory: string) {
+  const [{ openContext }, { publishSave }, { isUpkeepDue }] = await Promise.all([
+    import("../../lib/frameworks/open_context.ts"),
+    import("../../lib/history/publish_step.ts"),
+    import("../../lib/store/upkeep_due.ts"),
+  ]);
+  const context = await openContext({ directory });
+  const receipt = await publishSave(context, saved);
+  if (isUpkeepDue(context.store)) startWorker();
+  return receipt;
+}

@@ -1,41 +1,42 @@
-import { resolveCheckpoint } from "../../lib/history/resolve.ts";
-import { worktreeOf } from "../../lib/git/find_worktree.ts";
-import { ensureDiffFile, hasChangedSince } from "../../lib/restore/compare.ts";
-import { readText } from "../../lib/system/files.ts";
+import { openContext } from "../../lib/frameworks/open_context.ts";
+import { readFile, showCheckpoint } from "../../lib/history/show.ts";
 import { tildePath } from "../../lib/system/home.ts";
-import { defineCommand } from "../command.ts";
+import { defineCommand, usageError } from "../command.ts";
 import { styled } from "../output.ts";
+import { Pager } from "../pager.ts";
 import { withProgress } from "../terminal.ts";
 
 export default defineCommand({
-  summary: "Print a checkpoint's document",
-  arguments: "[ID]",
+  summary: "Print a checkpoint's document, or one of its files",
+  arguments: "[ID[:PATH]]",
   details:
-    "Also says whether the checkout has changed since. ID is the start of an id, or `latest`, the default.",
+    `Without an ID: the document of the latest session that did any work. With ID:PATH: that file as it
+    was. ID is the start of an id, or \`latest\`; ID^ is the checkpoint before it.`,
   flags: {},
-  example: "7f3a",
-  async run({ args: [id = "latest"], directory }) {
-    const receipt = await resolveCheckpoint(id, {
-      worktree: worktreeOf(directory),
-      toLookAt: true,
-    });
-    const [changed] = await withProgress(
-      "Comparing",
-      () => Promise.all([hasChangedSince(receipt), ensureDiffFile(receipt)]),
-    );
-    const document = readText(receipt.docPath) ?? "";
-    const state = changed === null
-      ? "no longer exists"
-      : changed
-      ? "has changed since"
-      : "has not changed since";
+  example: "7f3a:src/app.ts",
+  async run({ flags, args: [name], directory }) {
+    const context = await openContext({ directory });
+    const [, id, path] = /^([^:]*):(.*)/s.exec(name ?? "") ?? [];
+    if (path !== undefined) {
+      if (flags.json) throw usageError("A file has no JSON form", "Leave out --json");
+      await using pager = await Pager.open();
+      for await (const chunk of readFile(context, { id: id || "latest", path })) {
+        await pager.writeBytes(chunk);
+      }
+      return;
+    }
+    const shown = await withProgress("Comparing", () => showCheckpoint(context, name));
+    const state = shown.changed === null
+      ? "cannot be compared with it"
+      : `has ${shown.changed ? "" : "not "}changed since`;
     return {
-      json: { ...receipt, changed, document },
+      json: shown,
       lines: [
-        document,
-        `Patch: ${tildePath(receipt.diffPath)}`,
+        shown.document,
+        shown.diffPath && `Patch: ${tildePath(shown.diffPath)}`,
         styled("bold", `The checkout ${state}.`),
       ],
+      isLong: true,
     };
   },
 });

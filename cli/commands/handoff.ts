@@ -1,3 +1,4 @@
+import { openContext } from "../../lib/frameworks/open_context.ts";
 import { count, listSome } from "../../lib/system/text.ts";
 import { handoff, type HandoffResult } from "../../lib/transfer/handoff.ts";
 import { defineCommand } from "../command.ts";
@@ -34,9 +35,8 @@ export default defineCommand({
     const { "dry-run": dryRun, "no-push": noPush, "with-conversation": withConversation } = flags;
     // Not a spinner, which would write over git's password prompt.
     if (isFancy(Deno.stderr)) tell(styled("dim", "Handing off…"));
-    const result = await handoff({
+    const result = await handoff(await openContext({ directory }), {
       ...flags,
-      directory,
       dryRun,
       noPush,
       withConversation,

@@ -1,3 +1,4 @@
+import { openContext } from "../../lib/frameworks/open_context.ts";
 import { formatAge } from "../../lib/system/units.ts";
 import { describeHandoff } from "../../lib/transfer/fetch_handoffs.ts";
 import { pickup, type PickupResult } from "../../lib/transfer/pickup.ts";
@@ -28,7 +29,11 @@ export default defineCommand({
   async run({ flags, args: [id], directory }) {
     // Not a spinner, which would write over git's password prompt.
     if (isFancy(Deno.stderr)) tell(styled("dim", "Fetching…"));
-    const result = await pickup({ ...flags, directory, id, noApply: flags["no-apply"] });
+    const result = await pickup(await openContext({ directory }), {
+      ...flags,
+      id,
+      noApply: flags["no-apply"],
+    });
     const { status, handoff, changes, project, undoId, newerCheckpoint: newer } = result;
     const undo = undoId && undoCommand(undoId);
     return {
@@ -46,7 +51,7 @@ export default defineCommand({
         runnable(
           `A newer local checkpoint, saved ${
             formatAge(newer.savedAt)
-          }, is not applied: \`specweave checkpoint show ${newer.id}\``,
+          }, is not applied: \`specweave show ${newer.id}\``,
         ),
         undo && `To undo: ${undo}`,
       ],

@@ -1,16 +1,20 @@
 import type { HeadPreview, Preview } from "../../lib/restore/preview.ts";
 import { programName } from "../../lib/store/program.ts";
 import { count } from "../../lib/system/text.ts";
-import { type Line, styled } from "../output.ts";
+import { errorLines, type Line, styled } from "../output.ts";
 import { pathLines } from "./receipts.ts";
 
-/** What a restore or pickup changes. */
+/** What a restore, recover, undo or pickup changes. */
 export function previewLines(preview: Preview): Line[] {
-  const { write, index, heads, spared, blocked } = preview;
+  const { write, index, heads, spared, blocked, lines: counts = {} } = preview;
+  const counted = (path: string) =>
+    Object.hasOwn(counts, path)
+      ? `${path} +${counts[path]!.added} -${counts[path]!.removed}`
+      : path;
   const lines = [
     ...heads.flatMap(headLines),
-    ...pathLines(styled("green", "write "), write),
-    ...pathLines(styled("red", "delete"), preview.delete),
+    ...pathLines(styled("green", "write "), write.map(counted)),
+    ...pathLines(styled("red", "delete"), preview.delete.map(counted)),
     index.length > 0 && `  index  set the staged state of ${count(index.length, "path")}`,
     ...pathLines(styled("dim", "keep  "), spared),
     ...pathLines(styled("yellow", "cannot"), blocked),
@@ -18,17 +22,32 @@ export function previewLines(preview: Preview): Line[] {
   return lines.length > 0 ? lines : ["  Nothing differs."];
 }
 
-/** The command that takes a restore or pickup back. */
-export function undoCommand(undoId: string): string {
-  return `${programName()} checkpoint restore ${undoId} --yes`;
+/** The command that reverses some changes, from their safety saves in the order in which they were made. */
+export function undoCommand(...undoIds: string[]): string {
+  return undoIds.toReversed().map((id) => `${programName()} restore ${id} --yes`).join(" && ");
 }
 
-function headLines({ repository, outcome, head, branch, spareBranches }: HeadPreview): Line[] {
+/** The error for paths that could not be put back, if there are any. */
+export function blockedLines(verb: string, previews: Preview[]): Line[] {
+  const paths = previews.reduce((sum, { blocked }) => sum + blocked.length, 0);
+  const rest = previews.some(({ isEmpty }) => !isEmpty) ? "; the rest is done" : "";
+  return paths > 0
+    ? errorLines({
+      message: `Cannot ${verb} ${count(paths, "path")}${rest}`,
+      hint: "Clear the way and run it again, or use `specweave restore ID --to DIR`",
+    })
+    : [];
+}
+
+function headLines(
+  { repository, outcome, head, branch, spareBranches, stashes }: HeadPreview,
+): Line[] {
   const label = ["  ", styled("cyan", "HEAD  "), repository === "." ? " " : ` in ${repository} `];
   const place = `${branch ?? "a detached commit"}${head ? ` at ${head.slice(0, 7)}` : ""}`;
   return [
     outcome === "moves" && [label, `goes to ${place}`],
     outcome === "stays" && [label, `stays on ${place}, which is not the saved commit`],
-    ...spareBranches.map((name) => `  branch ${name} gets the saved commits`),
+    ...pathLines("branch", spareBranches.map((name) => `${name} gets the saved commits`)),
+    ...pathLines("stash ", stashes),
   ];
 }

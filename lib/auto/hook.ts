@@ -1,58 +1,102 @@
-// The hook's whole job. It runs on every turn: no git, and no import that costs a millisecond.
+// The hook's whole job. It runs around every tool call: no import here may cost a millisecond.
 import { findWorktree } from "../git/find_worktree.ts";
-import { messageOf } from "../system/failure.ts";
-import { makePrivateFolder, readText } from "../system/files.ts";
-import { statePath } from "../system/home.ts";
-import { type JsonObject, parseJson } from "../system/json.ts";
-import type { HookEvent } from "../tools/event.ts";
-import { parseHookEvent } from "../tools/hook_event.ts";
-import { identify, type Identity } from "../store/identity.ts";
+import { redactQuickly } from "../secrets/redact_quickly.ts";
+import { type CallRecord, isWaitedFor } from "../snapshot/step.ts";
+import { identify } from "../store/identity.ts";
 import { recordError } from "../store/last_error.ts";
-import { enqueue, needsWorker, startWorker, waitingRequests } from "./queue.ts";
-import { intervalOf, readSetting } from "../store/setting.ts";
-import { isThrottled } from "./throttle.ts";
+import { type Place, recallStart, rememberStart } from "../store/sessions.ts";
+import { readSetting } from "../store/setting.ts";
+import { messageOf } from "../system/failure.ts";
+import type { JsonObject } from "../system/json.ts";
+import { oneLine } from "../system/text.ts";
+import { outlasts } from "../system/time.ts";
+import type { Call, HookEvent, Moment } from "../tools/event.ts";
+import { parseHookEvent } from "../tools/hook_event.ts";
+import { handToWorker, type HookRequest } from "./request.ts";
+import { confined, dropLoaderVariables } from "./sandbox.ts";
 
-/** An identity, and the folder in its worktree where the session works. */
-type Place = Identity & { directory: string };
+/** Milliseconds from the hook's start at which the tool goes on, whatever has become of the save. */
+const CAP = 2850;
+/** The moments whose document tells of the conversation. */
+const DOCUMENTED: Moment[] = ["session-start", "turn", "limit", "interrupt", "session-end"];
+const MAX_TEXT_LENGTH = 200;
 
-/** Queues the saves that a payload calls for, and starts a worker if none will take them. */
+/** Saves, or has a worker save, what a payload calls for. Says whether work is left hanging. */
 export async function handleHook(
   payload: JsonObject,
   options: { limitHit: boolean },
-): Promise<void> {
-  const event = parseHookEvent(payload, options);
-  const setting = event && readSetting();
-  const here = event && setting && findWorktree(event.directory);
-  if (!here) return;
-  const trigger = (["session-start", "turn", "session-end", "limit"] as const)
-    .find((moment) => moment === event.moment);
-  if (!trigger) return;
+): Promise<"done" | "hanging"> {
+  const setting = readSetting();
+  const event = setting && parseHookEvent(payload, options);
+  // A running session keeps the hooks that it started with.
+  const here = event && !(event.call && setting.steps === false) && findWorktree(event.directory);
+  if (!here) return "done";
   try {
-    const due = (await placesOf(event, here))
-      .filter(({ hash }) => trigger !== "turn" || !isThrottled(hash, intervalOf(setting)));
-    if (due.length === 0) return;
-    // A request stays until its save has ended, so with none there is no worker to ask about.
-    const isIdle = waitingRequests().size === 0;
-    for (const place of due) enqueue({ ...place, trigger, payload });
-    if (isIdle || due.some(({ hash }) => needsWorker(hash))) startWorker();
+    dropLoaderVariables();
+    const details = detailsOf(event, payload);
+    const requests = (await placesOf(event, here)).map((place) => ({ ...place, ...details }));
+    if (details.payload || !isWaitedFor(event.moment)) handToWorker(requests);
+    if (!isWaitedFor(event.moment)) return "done";
+    const input = {
+      requests: requests.map((one) => ({ ...one, payload: undefined })),
+      startedAt: performance.timeOrigin,
+    };
+    const saving = confined("saveWhileWaiting", input).then((late) =>
+      late.length > 0 && handToWorker(late)
+    );
+    if (!await outlasts(saving, CAP - performance.now())) {
+      return await saving === false ? "done" : "hanging";
+    }
+    handToWorker(input.requests);
   } catch (error) {
     recordError(here, `Cannot start a save: ${messageOf(error)}`);
   }
+  return "hanging";
+}
+
+function detailsOf(
+  { moment, tool, subagent, prompt, call }: HookEvent,
+  payload: JsonObject,
+): Omit<HookRequest, keyof Place> {
+  return {
+    trigger: moment,
+    at: new Date(performance.timeOrigin).toISOString(),
+    tool,
+    subagent,
+    prompt: prompt && shortened(prompt),
+    call: call && recordOf(call),
+    // After a call only an edit's files matter: in a large folder without git they are all that is saved.
+    targets: moment === "before-call" || call?.kind !== "shell" ? call?.targets() : undefined,
+    payload: DOCUMENTED.includes(moment) ? payload : undefined,
+  };
+}
+
+function recordOf({ id, kind, text }: Call): CallRecord {
+  // Where the tool gives a call no id, the two hooks around it still see the same text.
+  const hashOf = (text: string) =>
+    Array.from(text.slice(0, 2000)).reduce(
+      (hash, letter) => Math.imul(hash, 31) + letter.codePointAt(0)! >>> 0,
+      0,
+    );
+  return { id: hashOf(id ?? text).toString(36), kind, text: shortened(text) };
+}
+
+function shortened(text: string): string {
+  return oneLine(redactQuickly(text, MAX_TEXT_LENGTH));
 }
 
 /** Where the session is, and where it started: the payload's folder follows the agent's `cd`. */
 async function placesOf(
-  { sessionId, directory, startDirectory }: HookEvent,
+  { sessionId, directory, startDirectory = directory }: HookEvent,
   here: string,
 ): Promise<Place[]> {
-  const path = statePath("sessions", `${sessionId}.json`);
-  // It holds the hash too, since working that out is a tenth of the hook's time.
-  let start = parseJson(readText(path)) as Place | undefined;
+  let start = recallStart(sessionId);
   if (!start) {
-    const first = startDirectory ?? directory;
-    start = { ...await identify(findWorktree(first) ?? here, sessionId), directory: first };
-    makePrivateFolder(statePath("sessions"));
-    Deno.writeTextFileSync(path, JSON.stringify(start), { mode: 0o600 });
+    start = {
+      ...await identify(findWorktree(startDirectory) ?? here, sessionId),
+      directory: startDirectory,
+    };
+    rememberStart(start);
   }
   if (start.directory === directory && start.worktree === here) return [start];
   // The folder can have gone, or become part of a repository.

@@ -1,59 +1,71 @@
-// Saving runs in a thread with fewer permissions than the program. Deno enforces them.
+// Saving runs with fewer permissions than the program: it can write only under `~/.specweave` and
+// start only git. Deno enforces that, for a whole process where the launcher has arranged it and
+// else for a thread.
 import { LOADER_VARIABLE } from "../git/environment.ts";
 import { Failure, type FailureOptions } from "../system/failure.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
 import { entryPoint } from "../system/self_command.ts";
-import type { JOBS } from "./sandbox_jobs.ts";
+import type { SAVE_JOBS } from "./save_jobs.ts";
+import type { Answer, Job } from "./serve_jobs.ts";
 
-type Jobs = typeof JOBS;
+type SaveJobs = typeof SAVE_JOBS;
 
-/** What the thread sends back. */
-export type Answer = { value: unknown } | { error: { message: string } & FailureOptions };
+/** Runs one saving job. Afterwards this process may be unable to start anything but git. */
+export async function confined<Name extends keyof SaveJobs>(
+  name: Name,
+  input: Parameters<SaveJobs[Name]>[0],
+): Promise<Awaited<ReturnType<SaveJobs[Name]>>> {
+  if (Deno.permissions.querySync({ name: "write" }).state === "granted") {
+    using sandbox = new Sandbox<SaveJobs>(entryPoint("main_save"));
+    return await sandbox.run(name, input);
+  }
+  dropLoaderVariables();
+  Deno.permissions.revokeSync({ name: "run", command: Deno.execPath() });
+  const { SAVE_JOBS } = await import(entryPoint("main_save"));
+  return await SAVE_JOBS[name](input);
+}
 
-/** A thread that can read anything, write only under `~/.specweave`, and start only git. */
-export class Sandbox implements Disposable {
+/** With one of these set, Deno refuses to start even a program that it has been allowed to. */
+export function dropLoaderVariables(): void {
+  for (const name of Object.keys(Deno.env.toObject())) {
+    if (LOADER_VARIABLE.test(name)) Deno.env.delete(name);
+  }
+}
+
+/** A thread with those permissions. */
+export class Sandbox<Jobs extends Record<string, Job>> implements Disposable {
   readonly #thread: Worker;
 
   /** Starts the thread on `entry`, which must listen as soon as it is loaded. */
-  constructor(entry: string = entryPoint("main_sandbox")) {
-    for (const name of Object.keys(Deno.env.toObject())) {
-      if (LOADER_VARIABLE.test(name)) Deno.env.delete(name);
-    }
+  constructor(entry: string) {
+    dropLoaderVariables();
     makePrivateFolder(statePath());
     const write = [statePath(), Deno.realPathSync(statePath())];
     this.#thread = new Worker(entry, {
       type: "module",
-
       deno: { permissions: { read: true, env: true, sys: true, write, run: ["git"], net: false } },
     });
   }
 
-  /** Runs one job at a time in the thread. It starts at once, and gets `later` when that is ready. */
+  /** Runs one job at a time in the thread. */
   async run<Name extends keyof Jobs>(
     job: Name,
-    { input, later }: { input: Parameters<Jobs[Name]>[0]; later?: Parameters<Jobs[Name]>[1] },
+    input: Parameters<Jobs[Name]>[0],
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
+    const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+    this.#thread.onmessage = ({ data }) => resolve(data);
+    this.#thread.onerror = (event) => {
+      event.preventDefault();
+      reject(new Error(event.message));
+    };
     this.#thread.postMessage({ job, input });
-    const [answer] = await Promise.all([
-      this.#nextMessage(),
-      later?.then((later) => this.#thread.postMessage({ later })),
-    ]);
-    if ("error" in answer) throw new Failure(answer.error.message, answer.error);
+    const answer = await promise;
+    if ("error" in answer) throw new Failure(answer.error.message, answer.error as FailureOptions);
     return answer.value as Awaited<ReturnType<Jobs[Name]>>;
   }
 
   [Symbol.dispose](): void {
     this.#thread.terminate();
-  }
-
-  #nextMessage(): Promise<Answer> {
-    return new Promise((resolve, reject) => {
-      this.#thread.onmessage = ({ data }) => resolve(data);
-      this.#thread.onerror = (event) => {
-        event.preventDefault();
-        reject(new Error(event.message));
-      };
-    });
   }
 }

@@ -1,60 +1,73 @@
 // The worker outside the sandbox: it takes requests, keeps the deadline and records failures.
-
-import { messageOf } from "../system/failure.ts";
-import { exists, ifExists, listNames, readText, remove } from "../system/files.ts";
-import { homeDir, IS_WINDOWS } from "../system/home.ts";
-import { asObject, parseJson } from "../system/json.ts";
-import { tryLock } from "../system/lock.ts";
-import { outlasts } from "../system/time.ts";
-import { formatDuration } from "../system/units.ts";
+import { EXTENSIONS } from "../frameworks/extensions.ts";
 import { clearError, recordError } from "../store/last_error.ts";
+import { readLimits } from "../store/limits.ts";
 import {
-  type HookTrigger,
   identityLock,
   needsWorker,
-  queuePath,
-  type SaveRequest,
-  startWorker,
+  sweepTornRequests,
   takeSlot,
   waitingRequests,
-} from "./queue.ts";
-import { Sandbox } from "./sandbox.ts";
+} from "../store/queue.ts";
+import { lastTimeout, noteTimeout } from "../store/sessions.ts";
 import { intervalOf, readSetting } from "../store/setting.ts";
-import { backOff, isThrottled } from "./throttle.ts";
+import { messageOf } from "../system/failure.ts";
+import { exists, remove } from "../system/files.ts";
+import { homeDir, IS_WINDOWS, isAbsolutePath } from "../system/home.ts";
+import { tryLock } from "../system/lock.ts";
+import { entryPoint } from "../system/self_command.ts";
+import { outlasts } from "../system/time.ts";
+import { formatDuration } from "../system/units.ts";
+import { type HookRequest, startWorker } from "./request.ts";
+import { Sandbox } from "./sandbox.ts";
+import type { Batch, WORKER_JOBS } from "./worker_jobs.ts";
 
-/** When requests merge, the first of these that any of them has names the save. */
-const TELLING_FIRST: HookTrigger[] = ["limit", "turn", "session-end", "session-start"];
-/** A hook takes milliseconds between writing a request and naming it. */
-const TORN_REQUEST_AGE = 10_000;
+type WorkerSandbox = Sandbox<typeof WORKER_JOBS>;
 
-/** Saves what is queued, then returns. At the deadline it ends this process and its children. */
+/** Compacting a large store takes far longer than a save may. */
+const UPKEEP_DEADLINE = 30 * 60_000;
+const LAST_CHANCES = ["limit", "session-end", "manual"];
+
+/** Saves what is queued, tidies up, then returns. At a deadline it ends this process and its children. */
 export async function runWorker(): Promise<void> {
-  using stack = new DisposableStack();
-  let sandbox: Sandbox | undefined;
-  const openSandbox = () => sandbox ??= stack.use(new Sandbox());
+  using sandbox: WorkerSandbox = new Sandbox(entryPoint("main_sandbox"));
+
   do {
-    if (await drainQueue(openSandbox) === "timed out") {
+    if (await drainQueue(sandbox) === "timed out") {
       if (hasWork()) startWorker();
       return killProcessTree();
     }
   } while (hasWork());
   sweepTornRequests();
+
+  // No save waits for this: the slot is free again, and the next hook starts another worker.
+  const tidying = sandbox.run("tidy", undefined).then(
+    () => clearError(homeDir()),
+    (error) => recordError(homeDir(), `Cannot tidy the store: ${messageOf(error)}`),
+  );
+  if (await outlasts(tidying, UPKEEP_DEADLINE)) killProcessTree();
 }
 
 function hasWork(): boolean {
   return waitingRequests().keys().some(needsWorker);
 }
 
-async function drainQueue(openSandbox: () => Sandbox): Promise<"timed out" | undefined> {
+async function drainQueue(
+  sandbox: WorkerSandbox,
+): Promise<"timed out" | undefined> {
   using slot = takeSlot();
+  // Loaded while the sandbox loads its own code.
+  const { readRequest } = await import("./read_request.ts");
   for (const hash of slot ? waitingRequests().keys() : []) {
     using identity = tryLock(identityLock(hash));
     // Read again: more may have come, or another worker may have been here.
     const files = identity && waitingRequests().get(hash);
     if (!files) continue;
     try {
-      const requests = files.flatMap((file) => asObject(parseJson(readText(file))) ?? []);
-      if (await serve(requests as unknown as SaveRequest[], openSandbox)) return "timed out";
+      const requests = files.flatMap((file) => readRequest(file) ?? []).filter(isWanted);
+      if (requests.length === 0) continue;
+
+      if (await serve(requests, sandbox) === "timed out") return "timed out";
     } finally {
       // Only now, so that the next worker takes over from one that was killed.
       files.forEach(remove);
@@ -62,54 +75,71 @@ async function drainQueue(openSandbox: () => Sandbox): Promise<"timed out" | und
   }
 }
 
-/** Makes one save for all of an identity's requests, and says whether it ran out of time. */
-async function serve(requests: SaveRequest[], openSandbox: () => Sandbox): Promise<boolean> {
+/** A worktree that has just run into the deadline is left alone for a while, but for last chances. */
+function isWanted({ trigger, worktree, hash }: HookRequest): boolean {
   const setting = readSetting();
-  if (!requests[0] || !setting) return false;
-  const { hash, worktree } = requests[0];
-  const onlyTurns = requests.every(({ trigger }) => trigger === "turn");
-  if (!exists(worktree) || (onlyTurns && isThrottled(hash, intervalOf(setting)))) return false;
-  let isLate = false;
+  const isResting = Math.abs(Date.now() - (lastTimeout(hash) ?? -Infinity)) < intervalOf(setting);
+  return exists(worktree) && (setting !== undefined || trigger === "manual") &&
+    (!isResting || LAST_CHANCES.includes(trigger));
+}
+
+async function serve(
+  requests: HookRequest[],
+  sandbox: WorkerSandbox,
+): Promise<"timed out" | undefined> {
+  const { hash, worktree, directory } = requests.at(-1)!;
+  const { limits: { deadline }, problem } = readLimits();
+  const save = async () => {
+    const batch = await prepare(requests);
+    await sandbox.run("saveBatch", batch);
+    // What the frameworks write lies outside the folder that the sandbox may write to.
+    if (requests.some(({ payload }) => payload)) await EXTENSIONS.afterSave(directory);
+  };
   try {
-    const sandbox = openSandbox();
-    // Loaded while the sandbox loads its own code.
-    const { limits: { deadline }, problem } = (await import("../store/limits.ts")).readLimits();
-    if (await outlasts(saveAll(requests, sandbox), deadline)) {
-      isLate = true;
-      backOff(hash);
-      throw new Error(`The save was stopped at its deadline of ${formatDuration(deadline)}`);
+    if (await outlasts(save(), deadline)) {
+      noteTimeout(hash);
+      recordError(worktree, `The save was stopped at its deadline of ${formatDuration(deadline)}`);
+      return "timed out";
     }
     if (problem) throw problem;
     clearError(worktree);
   } catch (error) {
     recordError(worktree, messageOf(error));
   }
-  return isLate;
 }
 
-async function saveAll(requests: SaveRequest[], sandbox: Sandbox): Promise<void> {
-  const { payload: _, ...newest } = requests.at(-1)!;
-  const trigger = TELLING_FIRST.find((one) => requests.some(({ trigger }) => trigger === one))!;
-  await sandbox.run("saveSession", {
-    input: { ...newest, trigger },
-    // This thread would be idle, and nothing that goes wrong here may stop the save.
-    later: import("../document/read_session.ts").then(({ readSession }) => readSession(requests))
-      .catch(() => undefined),
-  });
-  // FlowDeck's files are outside the folder that the sandbox may write to.
-  if (!exists(`${homeDir()}/.fd-plan`)) return;
-  const { checkpointIfPlanned } = await import("../frameworks/flowdeck/checkpoint.ts");
-  await checkpointIfPlanned(newest.directory);
+/** Reads the transcript and the frameworks' files. Nothing that goes wrong here may stop the save. */
+async function prepare(requests: HookRequest[]): Promise<Batch> {
+  const { directory, worktree } = requests.at(-1)!;
+  const batch: Batch = {
+    requests,
+    notes: undefined,
+    edited: [],
+    interval: intervalOf(readSetting()),
+  };
+  const events = requests.flatMap(({ payload, trigger }) => payload ? [{ payload, trigger }] : []);
+  if (events.length === 0 && !requests.some(({ savedAs }) => savedAs)) return batch;
+  const [session, described] = await Promise.all([
+    events.length > 0
+      ? import("../document/read_session.ts").then(({ readSession }) => readSession(events)).catch(
+        () => undefined,
+      )
+      : undefined,
+    EXTENSIONS.describe(directory),
+  ]);
+  return {
+    ...batch,
+    notes: {
+      ...described,
+      conversation: session?.notes,
+      directory: directory === worktree ? undefined : directory,
+    },
+    edited: session?.edited.map((path) => isAbsolutePath(path) ? path : `${directory}/${path}`) ??
+      [],
+  };
 }
 
 function killProcessTree(): void {
   if (!IS_WINDOWS) return Deno.kill(-Deno.pid, "SIGKILL");
   new Deno.Command("taskkill", { args: ["/pid", String(Deno.pid), "/t", "/f"] }).outputSync();
-}
-
-function sweepTornRequests(): void {
-  for (const name of listNames(queuePath()).filter((name) => name.endsWith(".tmp"))) {
-    const written = ifExists(() => Deno.statSync(queuePath(name)).mtime?.getTime()) ?? 0;
-    if (Math.abs(Date.now() - written) > TORN_REQUEST_AGE) remove(queuePath(name));
-  }
 }

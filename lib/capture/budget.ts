@@ -1,15 +1,14 @@
-import { foldersOf, type GitPath, outside } from "../git/git_path.ts";
+import { GENERATED_FOLDERS } from "./generated.ts";
+import { pathPattern } from "../system/path_pattern.ts";
+import { homeDir, withSlashes } from "../system/home.ts";
+import { displayPath, foldersOf, type GitPath, outside } from "../git/git_path.ts";
 import { count } from "../system/text.ts";
 import { formatSize } from "../system/units.ts";
 import type { Limits } from "../store/limits.ts";
 import type { Skip } from "../snapshot/snapshot.ts";
 
-/** Folders that a package manager or a build can make again. */
-export const GENERATED_FOLDERS: ReadonlySet<string> = new Set([
-  ...["node_modules", "bower_components", ".pnpm-store", ".venv", "venv", ".tox", "Pods"],
-  ...["__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".gradle", ".terraform"],
-  ...["target", "build", "dist", ".next", ".nuxt", ".svelte-kit", ".turbo", ".cache"],
-]);
+/** The reason for a path that the limits name under `never`. */
+export const NEVER_SAVED = "listed under `never` in limits.json";
 
 /** A generated folder under this share of the whole is not what broke the limit. */
 const BULKY_SHARE = 0.05;
@@ -18,16 +17,25 @@ const BULKY_SHARE = 0.05;
 export class Budget {
   #bytes: number;
   #newFiles: number;
+  readonly #never: (path: string) => boolean;
 
   constructor(readonly limits: Limits) {
     // A save's content and its diff must both fit in the store.
     this.#bytes = Math.min(limits.saveSize, Math.floor(limits.storeSize / 3));
     this.#newFiles = limits.newFiles;
+    this.#never = pathPattern(
+      limits.never.map((one) => one.replace(/^~(?=[\\/])/, () => withSlashes(homeDir()))),
+    );
     this.tooMuch = `over the ${formatSize(this.#bytes)} limit for one save`;
   }
 
   /** The reason to give for what does not fit. */
   readonly tooMuch: string;
+
+  /** Whether the limits forbid saving a path's content. */
+  isNeverSaved(path: GitPath): boolean {
+    return this.limits.never.length > 0 && this.#never(displayPath(path));
+  }
 
   /** Takes `size` bytes, or says that they are not there. */
   take(size: number): boolean {
@@ -54,6 +62,12 @@ export class Budget {
 
   /** Takes the files that fit, smallest first, and lists the rest. */
   takeFiles(sizes: Map<GitPath, number>, isNew: (path: GitPath) => boolean): Skip[] {
+    if (
+      sizes.values().every((size) => size <= this.limits.fileSize) && this.take(sum(sizes.values()))
+    ) {
+      this.#newFiles -= sum(sizes.keys().map((path) => Number(isNew(path))));
+      return [];
+    }
     const allowed = [...sizes].filter(([, size]) => size <= this.limits.fileSize);
     const newSizes = new Map(allowed.filter(([path]) => isNew(path)));
     const trackedBytes = sum(allowed.map(([, size]) => size)) - sum(newSizes.values());

@@ -1,199 +1,183 @@
+import { isGenerated } from "./generated.ts";
 import { GitFailure } from "../git/git.ts";
-import { displayPath, type GitPath, nativePath, outside } from "../git/git_path.ts";
-import { mainRemote, openRepository, type Repository } from "../git/repository.ts";
+import { byPath, type GitPath } from "../git/git_path.ts";
+import { isDamage, type Layout, type Repository } from "../git/repository.ts";
+import { blobsOf, emptySnapshot, type Skip, type Snapshot } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
-import { isFolder, listNames } from "../system/files.ts";
+import { ifExists } from "../system/files.ts";
+import { isAbsolutePath } from "../system/home.ts";
+import { currentStamp } from "../system/stamp.ts";
+import { delay } from "../system/time.ts";
 import { Budget } from "./budget.ts";
-import { findChanges, findFiles, type Search } from "./find_changes.ts";
-import { saveLfsObjects } from "./lfs.ts";
-import type { Limits } from "../store/limits.ts";
-import { operationCommits, readOperation } from "../git/operation.ts";
-import { readChanges } from "./read_changes.ts";
-import { saveHistory } from "./save_history.ts";
-import { isOwnFolder, ownFolderIn, reasonToNarrow } from "./scope.ts";
-import {
-  emptyRepository,
-  type RepositorySnapshot,
-  type Skip,
-  type Snapshot,
-} from "../snapshot/snapshot.ts";
-import type { Workbench } from "../store/workbench.ts";
+import { cachedLayout, captureRepository } from "./capture_repository.ts";
+import { FileReader } from "./file_reader.ts";
+import type { CaptureOptions, Job } from "./job.ts";
+import { PrivateFiles } from "./private_files.ts";
+import { emptyCache, type RepositoryCache } from "./save_cache.ts";
+import { isOwnFolder, reasonToNarrow } from "./scope.ts";
 
-/** Options of {@linkcode capture}. */
-export interface CaptureOptions {
-  bench: Workbench;
-  limits: Limits;
-  /** Nobody asked for this save, so a large or personal folder is not taken whole. */
-  automatic?: boolean;
-  /** The files to take where a folder is not taken whole. */
-  edited?: () => GitPath[] | Promise<GitPath[]>;
-  /** Files to hold byte for byte even if they are unchanged or ignored. */
-  pin?: Iterable<GitPath>;
-  /** Lets git run the repository's filters to tell what changed. Never for a hook. */
-  runFilters?: boolean;
-  /** Leaves commits out, for a snapshot that is only compared and never kept. */
-  withoutHistory?: boolean;
-  /** An earlier snapshot, to spare working out the same history again. */
-  previous?: Snapshot | undefined;
-}
-
-/** A snapshot, and the repositories that it was taken from, by prefix. */
+/** A snapshot, and what it was taken from. */
 export interface Capture {
+  /** Where the worktree's files are. */
   root: string;
   snapshot: Snapshot;
+  /** By prefix. */
   repositories: Map<GitPath, Repository>;
-}
-
-interface Job extends CaptureOptions, Pick<Search, "budget" | "named"> {
-  root: string;
-  narrow: boolean;
-  parts: RepositorySnapshot[];
-  skipped: Skip[][];
-  repositories: Map<GitPath, Repository>;
+  /** The folder does not exist. */
+  isGone?: boolean;
+  /** Why git cannot use the worktree's `.git`, if it is damaged. */
+  damage?: string | undefined;
+  /** The prefixes of those whose index marks files as unchanged or as not on disk. */
+  hidesFiles: Set<GitPath>;
+  /** What git ignores, as files and as folders that end in `/`. */
+  ignored: GitPath[];
+  /** Worktrees that lie in a target. Their files are not in the snapshot. */
+  worktreesInTargets: string[];
+  /** Its `next` is the cache for the next save. */
+  job: Job;
 }
 
 const ATTEMPTS = 3;
-const NESTED_AT_ONCE = 4;
+/** An `index.lock` older than this is a crashed git's, or waits for somebody in an editor. */
+const BUSY_FOR = 1500;
 
 /** Reads a worktree exactly, with the repositories nested in it, and changes nothing there. */
-export async function capture(root: string, options: CaptureOptions): Promise<Capture> {
-  if (isOwnFolder(root)) {
-    throw new Failure(`Cannot save ${root}: it is specweave's own folder`, {
+export async function capture(worktree: string, options: CaptureOptions): Promise<Capture> {
+  if (isOwnFolder(worktree)) {
+    throw new Failure(`Cannot save ${worktree}: it is specweave's own folder`, {
       hint: "Run the command in a project",
     });
   }
+  const { signal } = options.transaction.options;
+  let damage: string | undefined;
   for (let attempt = 1;; attempt++) {
     try {
-      return await captureOnce(root, options);
+      const previous = options.cache?.repositories[""];
+      const layout = damage ? undefined : await cachedLayout(worktree, { previous, signal });
+      const before = layout && await checkoutStamp(layout.value, options);
+      const job = startJob(layout?.value.root ?? worktree, options);
+      const captured = await captureOnce(job, { layout, damage });
+      // Files from before and after a `git checkout` would make a state that never existed.
+      const isStill = before === (layout && await checkoutStamp(layout.value, options));
+      if (!isStill && attempt < ATTEMPTS) continue;
+      if (!isStill) {
+        const reason = "git kept changing the checkout, so the files may be from different moments";
+        captured.snapshot.skipped.push({ path: ".git/index", reason });
+      }
+      await options.transaction.flush();
+      return captured;
     } catch (error) {
+      // The files matter most when `.git` is damaged, so they are then saved as a plain folder's.
+      if (isDamage(error) && !damage && attempt > 1) damage = error.message;
       // Git fails on a file that changes or vanishes while it is read.
-      if (!(error instanceof GitFailure) || attempt === ATTEMPTS) throw error;
+      else if (!(error instanceof GitFailure) || attempt >= ATTEMPTS) throw error;
     }
   }
+}
+
+/** Only private copies of the targets, for when there is no time to ask git anything. */
+export async function captureTargets(worktree: string, options: CaptureOptions): Promise<Capture> {
+  const captured = emptyCapture(worktree, { ...options, copied: options.targets });
+  const found = new PrivateFiles(captured.job);
+  await found.readCopies();
+  await options.transaction.flush();
+  const result = found.result();
+  const skipped = [
+    { path: "", reason: "there was time only for the call's targets" },
+    ...result.skipped,
+  ];
+  return { ...captured, snapshot: { ...captured.snapshot, ...result, skipped, partial: true } };
 }
 
 /** What {@linkcode capture} would give for an empty folder. */
-export function emptyCapture(root: string): Capture {
-  const top = emptyRepository({ prefix: "", format: "sha1" });
+export function emptyCapture(root: string, options: CaptureOptions): Capture {
+  const job = startJob(root, options);
   return {
     root,
-    snapshot: { repositories: [top], skipped: [], partial: false },
+    snapshot: emptySnapshot(),
     repositories: new Map(),
+    hidesFiles: new Set(),
+    ignored: [],
+    worktreesInTargets: [],
+    job,
   };
 }
 
-async function captureOnce(root: string, options: CaptureOptions): Promise<Capture> {
-  const { automatic = false, edited, pin = [], limits } = options;
-  const repository = await openRepository(root);
-  const why = reasonToNarrow(root, { hasGit: repository !== undefined, automatic });
-  const job: Job = {
-    ...options,
-    root,
-    narrow: why !== undefined,
-    budget: new Budget(limits),
-    named: new Map([
-      ...Array.from(pin, (path) => [path, { pinned: true }] as const),
-      ...(why && await edited?.() || []).map((path) => [path, { pinned: false }] as const),
-    ] as [GitPath, { pinned: boolean }][]),
-    parts: [],
-    skipped: why
-      ? [[{ path: "", reason: `${why}: untracked files are saved only once edited` }]]
-      : [],
-    repositories: new Map(),
-  };
-  await captureRepository("", { repository, job });
-  const [top, ...nested] = job.parts.sort((a, b) => a.prefix < b.prefix ? -1 : 1);
-  const skipped = job.skipped.flat().sort((a, b) => a.path < b.path ? -1 : 1);
-  const snapshot: Snapshot = { repositories: [top!, ...nested], skipped, partial: job.narrow };
-  return { root, snapshot, repositories: job.repositories };
+function startJob(root: string, options: CaptureOptions): Job {
+  const { transaction, limits, deadline = Infinity, cache: previous = emptyCache() } = options;
+  for (const path in previous.files) transaction.stored.add(previous.files[path]![1]);
+  for (const oid of previous.blobs) transaction.stored.add(oid);
+  const files = new FileReader(root, { transaction, previous: previous.files, deadline });
+  const next = { ...emptyCache(), files: files.held };
+  return { ...options, root, budget: new Budget(limits), files, previous, next };
 }
 
-async function captureRepository(
-  prefix: GitPath,
-  { repository, job }: { repository: Repository | undefined; job: Job },
-): Promise<void> {
-  const { bench, budget, runFilters = false } = job;
-  const root = repository?.root ?? `${job.root}/${displayPath(prefix)}`;
-  const format = repository?.format ?? "sha1";
-  const named = new Map(
-    [...job.named].filter(([path]) => path.startsWith(prefix))
-      .map(([path, how]) => [path.slice(prefix.length), how]),
+async function captureOnce(
+  job: Job,
+  { layout, damage }: { layout: RepositoryCache["layout"]; damage: string | undefined },
+): Promise<Capture> {
+  const privateFiles = new PrivateFiles(job);
+  await privateFiles.readCopies();
+  const why = reasonToNarrow(job, {
+    hasGit: layout !== undefined,
+    isDamaged: damage !== undefined,
+  });
+  const only = why ? namedFiles(job) : undefined;
+  const parts = (await captureRepository(layout, { job, prefix: "", only }))
+    .sort((a, b) => a.snapshot.prefix < b.snapshot.prefix ? -1 : 1);
+  const ignored = parts.flatMap(({ ignored }) => ignored);
+  await privateFiles.readIgnored(ignored.filter((path) => !isGenerated(path)), {
+    isPartial: only !== undefined,
+  });
+  const found = privateFiles.result();
+  const skipped: Skip[] = [...parts.flatMap(({ skipped }) => skipped), ...found.skipped];
+  if (why) skipped.push({ path: "", reason: `${why}: untracked files are saved only once edited` });
+  if (damage) skipped.push({ path: ".git", reason: `it is damaged (${damage})` });
+  const [top, ...nested] = parts.map(({ snapshot }) => snapshot);
+  const snapshot: Snapshot = {
+    repositories: [top!, ...nested],
+    private: found.private,
+    skipped: skipped.sort(byPath),
+    partial: only !== undefined,
+  };
+  const ofFiles = new Set(Object.values(job.next.files).map(([, oid]) => oid));
+  job.next.blobs = snapshot.repositories.flatMap((part) => [...blobsOf(part).difference(ofFiles)]);
+  job.next.isPartial = snapshot.partial;
+  job.next.private = found.private.map(({ path }) => path);
+  const repositories = new Map(
+    parts.flatMap(({ snapshot, repository }) => repository ? [[snapshot.prefix, repository]] : []),
   );
-  const search = { bench, budget, named, runFilters, untracked: !job.narrow || prefix !== "" };
-  const findings = await (repository ? findChanges(repository, search) : findFiles(root, search));
-  // A named path in a nested repository belongs to that one.
-  const isOurs = outside([...ownFolderIn(root), ...findings.nested]);
-  for (const path of findings.changes.keys().filter((path) => !isOurs(path))) {
-    if (findings.changes.get(path)!.staged) continue;
-    findings.changes.delete(path);
-    findings.toRead.delete(path);
-  }
-  const changes = await readChanges(findings, { root, format, repository, bench, budget });
-  const part = { ...emptyRepository({ prefix, format }), changes };
-  if (repository) {
-    const { skipped, ...state } = await gitState(repository, { part, job });
-    Object.assign(part, state);
-    findings.skipped.push(...skipped);
-    job.repositories.set(prefix, repository);
-  }
-  job.parts.push(part);
-  job.skipped.push(findings.skipped.map((skip) => ({ ...skip, path: prefix + skip.path })));
-
-  const waiting = findings.nested.values().filter(outside(ownFolderIn(root)));
-  await Promise.all(Array.from({ length: NESTED_AT_ONCE }, async () => {
-    for (const path of waiting) {
-      const reason = await captureNested(prefix + path, { parent: repository, job });
-      if (reason) job.skipped.push([{ path: prefix + path, reason }]);
-    }
-  }));
+  const hidesFiles = new Set(
+    parts.filter((part) => part.hidesFiles).map(({ snapshot }) => snapshot.prefix),
+  );
+  return {
+    root: job.root,
+    snapshot,
+    repositories,
+    damage,
+    hidesFiles,
+    ignored,
+    worktreesInTargets: privateFiles.worktrees,
+    job,
+  };
 }
 
-/** Captures a nested repository, or gives the reason why not; it never stops the rest. */
-async function captureNested(
-  prefix: GitPath,
-  { parent, job }: { parent: Repository | undefined; job: Job },
-): Promise<string | undefined> {
-  if (nativePath(prefix) === undefined) return "a repository whose name is not UTF-8";
-  const root = `${job.root}/${displayPath(prefix.slice(0, -1))}`;
-  // A submodule that was never checked out.
-  if (!isFolder(root) || Deno.lstatSync(root).isSymlink || listNames(root).length === 0) return;
-  try {
-    const repository = await openRepository(root);
-    if (parent && repository?.commonDir === parent.commonDir) {
-      return "another worktree of this repository, with checkpoints of its own";
-    }
-    await captureRepository(prefix, { repository, job });
-  } catch (error) {
-    if (!(error instanceof GitFailure) || /No space left/.test(error.stderr)) throw error;
-    return error.message;
-  }
+/** The files that a session has edited: those that the caller names, and those of the last save. */
+function namedFiles({ previous, edited = [] }: Job): GitPath[] {
+  const earlier = new Set(Object.keys(previous.files)).difference(new Set(previous.private));
+  return [...earlier.union(new Set(edited))].filter((path) => !isAbsolutePath(path));
 }
 
-async function gitState(
-  repository: Repository,
-  { part, job }: { part: RepositorySnapshot; job: Job },
-) {
-  const { head, branch, gitDir, config } = repository;
-  const { bench, budget } = job;
-  const operation = readOperation(gitDir);
-  const remote = config.get(`remote.${mainRemote(repository)}.url`)
-    ?.replace(/^(https?:\/\/)[^/]*@/, "$1").replace(/^(\w+:\/\/[^/:@]*):[^/]*@/, "$1@");
-  const state = { git: true, head, branch, remote, operation };
-  if (job.withoutHistory) return { ...state, skipped: [] };
-  const previous = job.previous?.repositories.find(({ prefix }) => prefix === part.prefix);
-  const { history, shortfall } = await saveHistory(repository, {
-    alsoTips: operationCommits(operation),
-    previous: previous?.history,
-    bench,
-    budget,
-  });
-  const { lfs, skipped } = await saveLfsObjects(repository, {
-    history,
-    changes: part.changes,
-    previous: previous?.lfs,
-    bench,
-    budget,
-  });
-  if (shortfall) skipped.push({ path: ".git", reason: shortfall });
-  return { ...state, history, lfs, skipped };
+/** Changes when git changes the checkout. It first waits a little for a git that is at work. */
+async function checkoutStamp(
+  { gitDir }: Layout,
+  { deadline = Infinity }: CaptureOptions,
+): Promise<string> {
+  for (;; await delay(10)) {
+    const locked = ifExists(() => Deno.statSync(`${gitDir}/index.lock`).mtime?.getTime()) ?? 0;
+    if (Math.abs(Date.now() - locked) > BUSY_FOR || performance.now() + BUSY_FOR > deadline) break;
+    deadline = Math.min(deadline, performance.now() + 2 * BUSY_FOR);
+  }
+  return ["index", "HEAD", "reftable/tables.list"].map((name) => currentStamp(`${gitDir}/${name}`))
+    .join();
 }

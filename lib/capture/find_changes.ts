@@ -1,126 +1,96 @@
-import { VERSION_CONTROL, versionControlFolders } from "./version_control.ts";
+import { keyedByPath } from "../snapshot/path_state.ts";
+import type { TrackedStatus } from "./read_status.ts";
 import { type GitPath, outside } from "../git/git_path.ts";
-import { asFile, EMPTY_TREE, rawDiff } from "../git/objects.ts";
-import { type Repository, withoutFilters } from "../git/repository.ts";
-import { type Budget, GENERATED_FOLDERS } from "./budget.ts";
-import { inspectFiles } from "./inspect_files.ts";
-import { readStatus, type Status } from "./read_status.ts";
-import { onIndexCopy, scanIndex, unhide } from "./scan_index.ts";
-import type { Change, Skip } from "../snapshot/snapshot.ts";
-import type { Workbench } from "../store/workbench.ts";
+import { asFile, EMPTY_BLOB, EMPTY_TREE, rawDiff } from "../git/objects.ts";
+import { type Change, locate, type Skip } from "../snapshot/snapshot.ts";
+import type { Job } from "./job.ts";
+import { indexEntries } from "./private_index.ts";
+import type { Survey } from "./survey.ts";
+import { VERSION_CONTROL, versionControlFolders } from "./version_control.ts";
 
 /** The paths of one repository that may hold work. No content has been read yet. */
 export interface Findings {
   changes: Map<GitPath, Change>;
-  /** Those whose bytes are wanted, and what it means if the file turns out to be missing. */
-  toRead: Map<GitPath, "deleted" | "unchanged">;
+  /** Those whose bytes are wanted, and what to record if the file turns out to be missing. */
+  toRead: Map<GitPath, "absent" | "unread">;
   /** Submodules and nested repositories, each ending in `/`. */
   nested: Set<GitPath>;
   skipped: Skip[];
 }
 
-/** What to look for. */
-export interface Search {
-  bench: Workbench;
-  budget: Budget;
-  /** Whether to look for untracked files. */
-  untracked: boolean;
-  /** Paths to take even if git reports nothing, and whether each is only pinned. */
-  named: Map<GitPath, { pinned: boolean }>;
-  runFilters: boolean;
-}
-
-/** Finds what differs from HEAD in the index or on disk, writing nothing to the repository. */
-export async function findChanges(repository: Repository, search: Search): Promise<Findings> {
-  const { root, gitDir, head, format } = repository;
-  const { bench, named, runFilters } = search;
-  const plain = runFilters ? repository.git : withoutFilters(repository);
-  const git = onIndexCopy(plain, { gitDir, bench });
-  // Status compares with whatever HEAD is by now, so the staged side is asked for separately.
-  const [firstStatus, staged, index] = await Promise.all([
-    readStatus(git, search),
-    rawDiff(git, ["diff-index", "--cached", head ?? EMPTY_TREE[format], "--"]),
-    scanIndex(git, { repository, wanted: new Set(named.keys()) }),
-  ]);
-  let status = firstStatus;
-  if (index.hidden.size > 0) {
-    const onDisk = await inspectFiles(index.hidden.keys(), { root, bench });
-    const shown = [...index.hidden].filter(([path, by]) =>
-      by !== "skip-worktree" || onDisk.has(path)
-    );
-    await unhide(git, shown.map(([path]) => path));
-    status = await readStatus(git, search);
-  }
-
-  const findings = fromUntracked(status, root);
-  const { changes, toRead } = findings;
-  const removed: GitPath[] = [];
-  for (const { path, from, to } of staged) {
-    changes.set(path, { path, base: from, staged: status.conflicts.get(path) ?? (to ? [to] : []) });
-    if (status.conflicts.has(path)) toRead.set(path, "deleted");
-    else if (asFile(to)) toRead.set(path, "unchanged");
-    else if (!toRead.has(path) && asFile(from)) removed.push(path);
-  }
-  // What is out of the index, on disk and not untracked is ignored: neither saved nor deleted.
-  const ignored = await inspectFiles(removed, { root, bench, exactly: true });
-  for (const path of removed) {
-    if (ignored.get(path)?.kind !== "file") changes.get(path)!.file = null;
-  }
-  for (const [path, { letter, index: entry }] of status.edited) {
-    const change = changes.getOrInsert(path, { path, base: entry });
-    change.flag = letter === "A" ? "intent-to-add" : index.hidden.get(path);
-    if (letter === "A") change.staged = change.base && [];
-    toRead.set(path, "deleted");
-  }
-  for (const path of index.submodules) findings.nested.add(`${path}/`);
-  const present = await inspectFiles(named.keys(), { root, bench, exactly: true });
-  for (const [path, { pinned }] of named) {
-    if (toRead.has(path) || !present.has(path)) continue;
-    const base = index.entries.get(path);
-    const known = changes.get(path);
-    if (known ? !pinned || ignored.get(path)?.kind !== "file" : base && !pinned) continue;
-    changes.set(path, {
-      path,
-      base,
-      flag: index.hidden.get(path),
-      ...known,
-      pinned: pinned || undefined,
-    });
-    toRead.set(path, "unchanged");
-  }
-  return findings;
-}
-
-/** The same for a folder without git, where every file is untracked. */
-export async function findFiles(root: string, search: Search): Promise<Findings> {
-  const git = search.bench.inFolder("sha1", root).with({ config: folderRules(search.bench) });
-  const findings = fromUntracked(await readStatus(git, search), root);
-  const present = await inspectFiles(search.named.keys(), { ...search, root, exactly: true });
-  for (const [path, { pinned }] of search.named) {
-    if (findings.toRead.has(path) || !present.has(path)) continue;
-    findings.changes.set(path, { path, pinned: pinned || undefined });
-    findings.toRead.set(path, "unchanged");
-  }
-  return findings;
-}
-
-/** The configuration that makes git ignore what we leave out of a folder without git. */
-export function folderRules(bench: Workbench): Record<string, string> {
-  const path = bench.temporaryPath();
-  const rules = [...GENERATED_FOLDERS].map((name) => `${name}/\n`).join("");
-  Deno.writeTextFileSync(path, rules, { mode: 0o600 });
-  return { "core.excludesFile": path };
-}
-
-function fromUntracked(status: Status, root: string): Findings {
-  const stores = versionControlFolders(status.untracked, root);
-  const untracked = status.untracked.filter(outside(stores));
-  const skipped = [...status.skipped, ...stores.map((path) => ({ path, reason: VERSION_CONTROL }))];
-  const files = untracked.filter((path) => !path.endsWith("/"));
-  return {
-    changes: new Map(files.map((path) => [path, { path }])),
-    toRead: new Map(files.map((path) => [path, "deleted"])),
-    nested: new Set(untracked.filter((path) => path.endsWith("/"))),
-    skipped,
+/** Turns a survey into the paths to save. `named` are taken even if git reports nothing of them. */
+export async function findChanges(
+  survey: Survey,
+  { job, prefix, named }: { job: Job; prefix: GitPath; named: GitPath[] },
+): Promise<Findings> {
+  const { status } = survey;
+  const stores = versionControlFolders(status.untracked, locate(job.root, prefix));
+  const findings: Findings = {
+    changes: new Map(),
+    toRead: new Map(),
+    nested: new Set(survey.submodules.map((path) => `${path}/`)),
+    skipped: [...status.skipped, ...stores.map((path) => ({ path, reason: VERSION_CONTROL }))],
   };
+  const { changes, toRead } = findings;
+  for (const path of status.untracked.filter(outside(stores))) {
+    if (path.endsWith("/")) findings.nested.add(path);
+    else {
+      changes.set(path, { path, disk: "unread" });
+      toRead.set(path, "absent");
+    }
+  }
+  const removed = addTracked(survey, findings);
+  await askHead(survey, findings);
+  // What is out of the index, on disk and not untracked is ignored: neither saved nor deleted.
+  const others = named.filter((path) => !changes.has(path));
+  const onDisk = await job.files.inspect([...removed, ...others].map((path) => prefix + path), {
+    exactly: true,
+  });
+  const isFile = (path: GitPath) => onDisk.get(prefix + path)?.kind === "file";
+  for (const path of removed.filter((path) => !isFile(path))) changes.get(path)!.disk = "absent";
+  const tracked = survey.git && await indexEntries(survey.git, new Set(others.filter(isFile)));
+  for (const path of others.filter((path) => isFile(path) && !tracked?.has(path))) {
+    changes.set(path, { path, disk: "unread" });
+    toRead.set(path, "unread");
+  }
+  return findings;
+}
+
+/** Gives the files that are removed from the index and not listed as untracked. */
+function addTracked({ status, hidden }: Survey, { changes, toRead }: Findings): GitPath[] {
+  const marks = new Map(hidden);
+  const removed: GitPath[] = [];
+  for (const [path, { head, index, isStaged, onDisk }] of status.tracked) {
+    const staged = isStaged ? index ? [index] : [] : undefined;
+    const flag = onDisk === "edited"
+      ? marks.get(path)
+      : onDisk === "as staged"
+      ? undefined
+      : onDisk;
+    changes.set(path, { path, base: head, staged, disk: "unread", flag });
+    if (onDisk !== "as staged") toRead.set(path, "absent");
+    // Its bytes can differ from the staged blob, as with CRLF.
+    else if (asFile(index)) toRead.set(path, "unread");
+    else if (!toRead.has(path) && asFile(head)) removed.push(path);
+  }
+  return removed;
+}
+
+/** Status does not say what HEAD has at a path in conflict, nor at a deleted one that was only meant to be added. */
+async function askHead({ status, git, repository }: Survey, { changes, toRead }: Findings) {
+  const isDoubtful = ({ isStaged, head, isMissing }: TrackedStatus) =>
+    isMissing && !isStaged && head?.oid === EMPTY_BLOB[repository!.format];
+  if (status.conflicts.size === 0 && !status.tracked.values().some(isDoubtful)) return;
+  const head = status.head ?? EMPTY_TREE[repository!.format];
+  const staged = keyedByPath(await rawDiff(git!, ["diff-index", "--cached", head, "--"]));
+  for (const [path, { from, to }] of staged) {
+    const tracked = status.tracked.get(path);
+    if (tracked && isDoubtful(tracked)) {
+      Object.assign(changes.get(path)!, { base: from, staged: [to] });
+    }
+  }
+  for (const [path, sides] of status.conflicts) {
+    changes.set(path, { path, base: staged.get(path)?.from, staged: sides, disk: "unread" });
+    toRead.set(path, "absent");
+  }
 }

@@ -1,14 +1,13 @@
 // A commit or the index holds only a pointer to an LFS file. The content is in `.git/lfs`, and
 // would go with the checkout.
 import type { Git } from "../git/git.ts";
+import type { GitPath } from "../git/git_path.ts";
 import { describeObjects, readObjects } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
-import { exists, ifExists } from "../system/files.ts";
-import type { Budget } from "./budget.ts";
-import { storeFiles } from "./read_changes.ts";
 import type { RepositorySnapshot, Skip } from "../snapshot/snapshot.ts";
-import { blobFile } from "../store/store.ts";
-import type { Workbench } from "../store/workbench.ts";
+import { decode, readChunks } from "../system/bytes.ts";
+import { exists, ifExists } from "../system/files.ts";
+import type { Job } from "./job.ts";
 
 const POINTER = /^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\n/;
 const POINTER_SIZE = { least: 120, most: 1024 };
@@ -35,7 +34,7 @@ export async function lfsPointersIn(git: Git, oids: string[]): Promise<string[]>
   );
   const ids = new Set<string>();
   for await (const [, content] of readObjects(git, small.map(([oid]) => oid))) {
-    const id = lfsPointer(content.toString());
+    const id = lfsPointer(decode(content));
     if (id) ids.add(id);
   }
   return [...ids];
@@ -43,31 +42,24 @@ export async function lfsPointersIn(git: Git, oids: string[]): Promise<string[]>
 
 /** Stores the LFS objects behind the saved commits and the index, as far as this clone has them. */
 export async function saveLfsObjects(
-  repository: Repository,
-  options: Pick<RepositorySnapshot, "history" | "changes"> & {
-    previous: RepositorySnapshot["lfs"] | undefined;
-    bench: Workbench;
-    budget: Budget;
-  },
+  { git, format, commonDir }: Repository,
+  options: Pick<RepositorySnapshot, "history" | "changes"> & { job: Job; prefix: GitPath },
 ): Promise<{ lfs: RepositorySnapshot["lfs"]; skipped: Skip[] }> {
-  const { history, changes, previous, bench, budget } = options;
-  const { git, format, commonDir } = repository;
+  const { history, changes, prefix, job: { transaction, budget, previous, next } } = options;
   const lfs: Record<string, string> = {};
   const skipped: Skip[] = [];
-  if (!usesLfs(repository)) return { lfs, skipped };
   const staged = changes.flatMap(({ staged = [] }) => staged.map(({ oid }) => oid));
-  const unread: string[] = [];
   for (const id of new Set([...history?.lfs ?? [], ...await lfsPointersIn(git, staged)])) {
-    const size = ifExists(() => Deno.statSync(`${commonDir}/${lfsFile(id)}`).size);
-    if (size === undefined) continue;
+    using file = ifExists(() => Deno.openSync(`${commonDir}/${lfsFile(id)}`));
+    if (!file) continue;
+    const { size } = file.statSync();
     const reason = budget.refuseFile(size);
-    const known = previous?.[id];
     if (reason) skipped.push({ path: `.git/${lfsFile(id)}`, reason });
-    else if (known && bench.holds(blobFile(format, known))) lfs[id] = known;
-    else unread.push(lfsFile(id));
+    else {
+      lfs[id] = previous.repositories[prefix]?.lfs?.[id] ??
+        await transaction.add(format, { type: "blob", size, chunks: readChunks(file, size) });
+    }
   }
-  for (const [file, { oid }] of await storeFiles(unread, { root: commonDir, format, bench })) {
-    lfs[file.slice(-64)] = oid;
-  }
+  next.repositories[prefix]!.lfs = lfs;
   return { lfs, skipped };
 }

@@ -1,18 +1,40 @@
 import type { Git } from "../git/git.ts";
-import { type GitPath, outside, toGitPath } from "../git/git_path.ts";
+import { type GitPath, outside, refName, toGitPath } from "../git/git_path.ts";
 import type { IndexEntry } from "../git/index_file.ts";
-import { type Entry, entryOf } from "../git/objects.ts";
-import type { Budget } from "./budget.ts";
+import { type Entry, entryOf, GITLINK } from "../git/objects.ts";
 import type { Skip } from "../snapshot/snapshot.ts";
+import type { Budget } from "./budget.ts";
 
-/** How the files on disk differ from the index. */
+/** A tracked path that differs from HEAD. */
+export interface TrackedStatus {
+  head: Entry | undefined;
+  index: Entry | undefined;
+  isStaged: boolean;
+  isMissing: boolean;
+  onDisk: "as staged" | "edited" | "intent-to-add";
+}
+
+/** All that one `git status` tells. */
 export interface Status {
-  /** Tracked paths, with git's letter for the edit and the index's entry. */
-  edited: Map<GitPath, { letter: string; index: Entry | undefined }>;
+  head: string | null;
+  branch: string | null;
+  tracked: Map<GitPath, TrackedStatus>;
   conflicts: Map<GitPath, IndexEntry[]>;
   /** A path that ends in `/` is a nested repository. */
   untracked: GitPath[];
+  /** Files, and folders that end in `/`. */
+  ignored: GitPath[];
   skipped: Skip[];
+}
+
+const FOLDER_WARNING = /could not open directory '(.*\/)': (.*)/g;
+/** Git passes over a tracked file that it may not look at. */
+const FILE_WARNING = /^(?!warning|error|fatal)(.+): (Permission denied)$/gm;
+
+/** A status in which nothing differs. */
+export function emptyStatus(): Status {
+  const lists = { untracked: [], ignored: [], skipped: [] };
+  return { head: null, branch: null, tracked: new Map(), conflicts: new Map(), ...lists };
 }
 
 /** Runs `git status`, shedding untracked files as they come so that their number costs no memory. */
@@ -20,40 +42,67 @@ export async function readStatus(
   git: Git,
   { untracked, budget }: { untracked: boolean; budget: Budget },
 ): Promise<Status> {
-  const status: Status = { edited: new Map(), conflicts: new Map(), untracked: [], skipped: [] };
+  const status = emptyStatus();
   const args = [
-    ...["status", "--porcelain=v2", "-z", `--untracked-files=${untracked ? "all" : "no"}`],
+    ...["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind"],
+    ...untracked ? ["--untracked-files=all", "--ignored=matching"] : ["--untracked-files=no"],
     // Git would run each submodule's own filters; they are captured separately.
-    "--ignore-submodules=all",
+    "--ignore-submodules=dirty",
     // Finding renames reads blobs, which a partial clone may lack.
     "--no-renames",
   ];
+  const most = 3 * budget.limits.newFiles;
   let warnings = "";
   let wanted = outside([]);
-  for await (const batch of git.recordBatches(args, { onMessage: (text) => warnings += text })) {
+  for await (const batch of git.batches(args, { onMessage: (text) => warnings += text })) {
     for (const record of batch.split("\0")) {
-      if (record[0] === "1" && record[3] !== ".") {
-        const [, letters, , , mode, , , oid, ...path] = record.split(" ");
-        status.edited.set(path.join(" "), { letter: letters![1]!, index: entryOf(mode!, oid!) });
-      } else if (record[0] === "u") {
-        const fields = record.split(" ");
-        const sides = [1, 2, 3].flatMap((stage) => {
-          const entry = entryOf(fields[2 + stage]!, fields[6 + stage]!);
-          return entry ? [{ ...entry, stage }] : [];
-        });
-        status.conflicts.set(fields.slice(10).join(" "), sides);
-      } else if (record[0] === "?" && wanted(record.slice(2))) {
-        status.untracked.push(record.slice(2));
-      }
+      const path = record.slice(2);
+      if (record[0] === "1") readTracked(record, status);
+      else if (record[0] === "u") readConflict(record, status);
+      else if (record[0] === "#") readHeader(record, status);
+      else if (record[0] === "?" && wanted(path)) status.untracked.push(path);
+      else if (record[0] === "!" && status.ignored.length < most) status.ignored.push(path);
     }
-    if (status.untracked.length > 3 * budget.limits.newFiles) {
+    if (status.untracked.length > most) {
       status.skipped = status.skipped.concat(budget.excessFiles(status.untracked));
       wanted = outside(status.skipped.map(({ path }) => path));
       status.untracked = status.untracked.filter(wanted);
     }
   }
-  for (const [, folder, cause] of warnings.matchAll(/could not open directory '(.*\/)': (.*)/g)) {
-    status.skipped.push({ path: toGitPath(folder!), reason: `cannot be read: ${cause}` });
+  const refusals = warnings ? [FOLDER_WARNING, FILE_WARNING] : [];
+  for (const [, path, cause] of refusals.flatMap((pattern) => [...warnings.matchAll(pattern)])) {
+    status.skipped.push({ path: toGitPath(path!), reason: `cannot be read: ${cause}` });
   }
   return status;
+}
+
+function readHeader(record: string, status: Status): void {
+  const [, key, value = ""] = record.split(" ");
+  if (key === "branch.oid" && value !== "(initial)") status.head = value;
+  if (key === "branch.head" && value !== "(detached)") status.branch = refName(value);
+}
+
+/** `1 XY sub mH mI mW hH hI path`, where all before the ids has a fixed width. */
+function readTracked(record: string, { tracked }: Status): void {
+  const length = record.indexOf(" ", 31) - 31;
+  const [indexMode, diskMode] = [record.slice(17, 23), record.slice(24, 30)];
+  const isSubmodule = indexMode === GITLINK && !/^1[02]/.test(diskMode);
+  const letter = isSubmodule ? "." : record[3];
+  if (letter === "." && record[2] === ".") return;
+  tracked.set(record.slice(33 + 2 * length), {
+    head: entryOf(record.slice(10, 16), record.slice(31, 31 + length)),
+    index: entryOf(indexMode, record.slice(32 + length, 32 + 2 * length)),
+    isStaged: record[2] !== ".",
+    isMissing: letter === "D",
+    onDisk: letter === "." ? "as staged" : letter === "A" ? "intent-to-add" : "edited",
+  });
+}
+
+function readConflict(record: string, { conflicts }: Status): void {
+  const fields = record.split(" ");
+  const sides = [1, 2, 3].flatMap((stage) => {
+    const entry = entryOf(fields[2 + stage]!, fields[6 + stage]!);
+    return entry ? [{ ...entry, stage }] : [];
+  });
+  conflicts.set(fields.slice(10).join(" "), sides);
 }

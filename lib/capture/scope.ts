@@ -1,34 +1,44 @@
 // Which folders are too large or too personal to be saved whole without being asked.
-import { relative } from "node:path";
 import { type GitPath, pathsIn } from "../git/git_path.ts";
 import { canonical, walkFiles } from "../system/files.ts";
-import { homeDir, isInside, statePath } from "../system/home.ts";
-import { GENERATED_FOLDERS } from "./budget.ts";
+import { homeDir, isInside, relativeTo, statePath } from "../system/home.ts";
+import { GENERATED_FOLDERS } from "./generated.ts";
+import type { Job } from "./job.ts";
+import { wasCrowded } from "./save_cache.ts";
 
 const LARGE = { files: 2000, bytes: 50 * 2 ** 20 };
 
-/** Why only the session's own files are saved here; `undefined` if everything is. */
+const realPaths = new Map<string, string>();
+
+/** Why only a session's own files are saved here; `undefined` if everything is. */
 export function reasonToNarrow(
-  root: string,
-  { hasGit, automatic }: { hasGit: boolean; automatic: boolean },
+  job: Job,
+  { hasGit, isDamaged }: { hasGit: boolean; isDamaged: boolean },
 ): string | undefined {
-  const home = canonical(homeDir());
-  if (root === home && (hasGit || automatic)) return "this is the home folder";
-  if (hasGit || !automatic) return;
-  if (isInside(root, home) && relative(home, root).startsWith(".")) {
-    return "this is a hidden folder in the home folder";
+  const isUnasked = job.automatic || isDamaged;
+  const inHome = relativeTo(canonical(homeDir()), job.root);
+  if (inHome === "" && (hasGit || isUnasked)) return "this is the home folder";
+  if (hasGit || !isUnasked) return;
+  if (inHome?.startsWith(".")) return "this is a hidden folder in the home folder";
+  if (!wasCrowded("", job)) {
+    if (!isLarge(job.root)) return;
+    job.next.crowded[""] = Date.now();
   }
-  if (isLarge(root)) return "this is a large folder without git";
+  return "this is a large folder without git";
 }
 
-/** Whether `root` is our own folder or lies in it. */
-export function isOwnFolder(root: string): boolean {
-  return isInside(root, canonical(statePath()));
+/** Whether a canonical path is our own folder or lies in it. */
+export function isOwnFolder(path: string): boolean {
+  return isInside(path, ownFolder());
 }
 
 /** Our own folder as a path in the worktree, if it lies there. */
 export function ownFolderIn(root: string): GitPath[] {
-  return pathsIn(root, [canonical(statePath())]).map((path) => `${path}/`);
+  return pathsIn(root, [ownFolder()]).map((path) => `${path}/`);
+}
+
+function ownFolder(): string {
+  return realPaths.getOrInsertComputed(statePath(), canonical);
 }
 
 function isLarge(root: string): boolean {

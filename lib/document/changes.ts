@@ -5,6 +5,7 @@ import {
   allChanges,
   type Change,
   displaySkips,
+  fileOf,
   isFileChanged,
   isWork,
   type RepositorySnapshot,
@@ -94,11 +95,12 @@ function describeHead({ head, branch, history, operation }: RepositorySnapshot):
 }
 
 function describeChange(change: Change): string {
-  const { base, staged, file } = change;
+  const { base, staged, disk } = change;
   if (staged?.[0]?.stage) return "conflict";
-  if (staged?.length === 0 && file !== null) return "removed from the index, still on disk";
-  const what = file === null ? "deleted" : base ? "modified" : "new";
+  if (staged?.length === 0 && disk !== "absent") return "removed from the index, still on disk";
+  const what = disk === "absent" ? "deleted" : base ? "modified" : "new";
   if (!staged) return what;
-  const isWhole = file === undefined || (isFileChanged(change) && staged[0]?.oid === file?.oid);
+  const isWhole = disk === "unread" ||
+    (isFileChanged(change) && staged[0]?.oid === fileOf(change)?.oid);
   return `${what}, ${isWhole ? "staged" : "partly staged"}`;
 }

@@ -1,5 +1,5 @@
 import { bullets, quote, section } from "./markdown.ts";
-import type { SessionNotes } from "./session_notes.ts";
+import type { SessionNotes } from "../snapshot/step.ts";
 
 /** The sections on what was asked, what was answered and what is still open. */
 export function conversationSections(notes: SessionNotes | undefined): string[] {

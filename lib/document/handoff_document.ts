@@ -2,10 +2,10 @@ import { redact } from "../secrets/redact.ts";
 import { PROGRAM_FROM_HOME } from "../store/program.ts";
 import { oneLine } from "../system/text.ts";
 import { type ChangeSummary, filesSection, gitSection, skippedSection } from "./changes.ts";
-import type { Context } from "./context.ts";
+
 import { conversationSections } from "./conversation.ts";
 import { bullets, commands, page, quote, section } from "./markdown.ts";
-import type { SessionNotes } from "./session_notes.ts";
+import type { SessionNotes } from "../snapshot/step.ts";
 
 /** What the person or agent who hands off has to say. */
 export interface HandoffNotes {
@@ -59,7 +59,7 @@ export function renderHandoffDocument(
     at: string;
     notes: HandoffNotes;
     changes: ChangeSummary;
-    context: Context;
+    context: string[];
     session: SessionNotes | undefined;
   },
 ): string {
@@ -71,7 +71,7 @@ export function renderHandoffDocument(
     gitSection(changes.snapshot),
     filesSection(changes),
     skippedSection("Stayed behind", changes.snapshot.skipped),
-    ...context.sections,
+    ...context,
     section("Carry on", [
       "Unless it has just been picked up, run this in a clean clone:",
       commands([`${PROGRAM_FROM_HOME} pickup`]),

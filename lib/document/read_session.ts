@@ -2,11 +2,11 @@ import { redact } from "../secrets/redact.ts";
 import { ifExists } from "../system/files.ts";
 import type { JsonObject } from "../system/json.ts";
 import { oneLine } from "../system/text.ts";
-import type { Moment } from "../tools/event.ts";
+
 import type { Conversation, Tool } from "../tools/tool.ts";
 import { toolNamed, toolOf } from "../tools/tools.ts";
 import { transcriptPath } from "../tools/dialect.ts";
-import { type SessionNotes, withEarlier } from "./session_notes.ts";
+import type { SessionNotes, Trigger } from "../snapshot/step.ts";
 
 /** What a save needs to know of its session. */
 export interface SessionReport {
@@ -20,7 +20,7 @@ const MOST = { latestRequests: 2, todos: 8 };
 
 /** Reads what hook events, oldest first, tell of their session. What cannot be read is left out. */
 export async function readSession(
-  events: { payload: JsonObject; trigger: Moment }[],
+  events: { payload: JsonObject; trigger: Trigger }[],
 ): Promise<SessionReport> {
   // Not every event of a tool names its transcript.
   const payload: JsonObject = Object.assign({}, ...events.map(({ payload }) => payload));
@@ -86,4 +86,15 @@ async function redactReply(reply: string): Promise<string> {
   const half = LENGTH.reply / 2;
   const [start, end] = [text.slice(0, half), text.slice(-half)];
   return `${start.replace(/\s\S{0,40}$/, "")} […] ${end.replace(/^\S{0,40}\s/, "")}`.toWellFormed();
+}
+
+/** The notes with their gaps filled from an earlier save: not every event brings a transcript. */
+export function withEarlier(notes: SessionNotes, earlier: SessionNotes | undefined): SessionNotes {
+  const isSilent = notes.requests.length === 0 && notes.todos.length === 0;
+  return {
+    ...isSilent && earlier ? earlier : notes,
+    tool: notes.tool ?? earlier?.tool,
+    transcript: notes.transcript ?? earlier?.transcript,
+    reply: notes.reply ?? earlier?.reply,
+  };
 }

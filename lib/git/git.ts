@@ -1,14 +1,16 @@
-import { Buffer } from "node:buffer";
+import { concat, decode, fromByteString, toByteString } from "../system/bytes.ts";
 import { Failure } from "../system/failure.ts";
 import { feed } from "../system/shell.ts";
 
 /** What every run of one {@linkcode Git} shares. */
 export interface GitContext {
   cwd: string;
-  /** The whole environment; nothing is inherited. An `undefined` value removes a variable. */
-  env: Record<string, string | undefined>;
+  /** The whole environment; nothing is inherited. `undefined` removes a variable, and a function is asked at each run. */
+  env: Record<string, string | (() => string) | undefined>;
   /** Overrides of any configuration file. */
   config: Record<string, string>;
+  /** Ends any git that is running. */
+  signal?: AbortSignal | undefined;
 }
 
 /** Options of one run. */
@@ -41,45 +43,52 @@ export class Git {
   constructor(readonly context: GitContext) {}
 
   /** The same git with some of its context replaced or extended. */
-  with({ cwd, env, config }: Partial<GitContext>): Git {
+  with(changes: Partial<GitContext>): Git {
+    const { env, config } = changes;
     return new Git({
-      cwd: cwd ?? this.context.cwd,
+      ...this.context,
+      ...changes,
+
       env: { ...this.context.env, ...env },
       config: { ...this.context.config, ...config },
     });
   }
 
   /** Yields stdout as it comes and returns the exit code. Leaving early ends git. */
-  async *stream(args: string[], options: RunOptions = {}): AsyncGenerator<Buffer, number> {
+  async *stream(args: string[], options: RunOptions = {}): AsyncGenerator<Uint8Array, number> {
     const { input, accept = [], onMessage } = options;
     const child = this.#spawn(args, options);
     options.onStart?.(child);
-    const bytes = typeof input === "string" ? Buffer.from(input, "latin1") : input;
+    const bytes = typeof input === "string" ? fromByteString(input) : input;
     const rest = Promise.all([readMessages(child, onMessage), bytes && feed(child, bytes)]);
     // Awaited below, unless the caller leaves early.
     rest.catch(() => {});
     // Cancelling stdout closes the pipe, which ends git.
-    for await (const chunk of child.stdout) {
-      yield Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
-    }
+    yield* child.stdout;
     const [[stderr], { code }] = await Promise.all([rest, child.status]);
+    this.context.signal?.throwIfAborted();
     if (code !== 0 && !accept.includes(code)) throw new GitFailure(args[0]!, stderr);
     return code;
   }
 
   /** Runs git to its end. */
-  async run(args: string[], options?: RunOptions): Promise<{ code: number; stdout: Buffer }> {
-    const chunks: Buffer[] = [];
+  async run(args: string[], options?: RunOptions): Promise<{ code: number; stdout: Uint8Array }> {
+    const chunks: Uint8Array[] = [];
     const stream = this.stream(args, options);
     for (let next = await stream.next();; next = await stream.next()) {
-      if (next.done) return { code: next.value, stdout: Buffer.concat(chunks) };
+      if (next.done) return { code: next.value, stdout: concat(chunks) };
       chunks.push(next.value);
     }
   }
 
   /** Stdout as text, without its last newline. */
   async text(args: string[], options?: RunOptions): Promise<string> {
-    return (await this.run(args, options)).stdout.toString().replace(/\n$/, "");
+    return decode((await this.run(args, options)).stdout).replace(/\n$/, "");
+  }
+
+  /** Stdout as bytes, one to a character. */
+  async bytes(args: string[], options?: RunOptions): Promise<string> {
+    return toByteString((await this.run(args, options)).stdout);
   }
 
   /** The lines of stdout. */
@@ -90,15 +99,18 @@ export class Git {
 
   /** The NUL-terminated records of stdout, as bytes. */
   async records(args: string[], options?: RunOptions): Promise<string[]> {
-    return (await this.run(args, options)).stdout.toString("latin1").split("\0").slice(0, -1);
+    return (await this.bytes(args, options)).split("\0").slice(0, -1);
   }
 
-  /** Stdout as bytes, in pieces that each hold whole NUL-terminated records. */
-  async *recordBatches(args: string[], options?: RunOptions): AsyncGenerator<string> {
+  /** Stdout as bytes, in pieces that each hold whole records; those end in NUL unless given. */
+  async *batches(
+    args: string[],
+    options: RunOptions & { separator?: string } = {},
+  ): AsyncGenerator<string> {
     let rest = "";
     for await (const chunk of this.stream(args, options)) {
-      const text = rest + chunk.toString("latin1");
-      const end = text.lastIndexOf("\0") + 1;
+      const text = rest + toByteString(chunk);
+      const end = text.lastIndexOf(options.separator ?? "\0") + 1;
       rest = text.slice(end);
       if (end > 0) yield text.slice(0, end);
     }
@@ -110,9 +122,11 @@ export class Git {
   }
 
   #spawn(args: string[], { input, detached }: RunOptions): Deno.ChildProcess {
+    const { cwd, signal } = this.context;
+    signal?.throwIfAborted();
     const env: Record<string, string> = {};
     for (const [name, value] of Object.entries(this.context.env)) {
-      if (value !== undefined) env[name] = value;
+      if (value !== undefined) env[name] = typeof value === "string" ? value : value();
     }
     // Unlike `-c`, these variables can carry any key, such as a filter with `=` in its name.
     let slot = Number(env.GIT_CONFIG_COUNT ?? 0);
@@ -123,7 +137,9 @@ export class Git {
     try {
       return new Deno.Command("git", {
         args,
-        cwd: this.context.cwd,
+        cwd,
+        // What holds one of git's locks must be left to finish.
+        signal: detached ? undefined : signal,
         clearEnv: true,
         env: { ...env, GIT_CONFIG_COUNT: String(slot) },
         stdin: input === undefined ? "null" : "piped",

@@ -1,6 +1,5 @@
-import { Buffer } from "node:buffer";
-import { relative, sep } from "node:path";
-import { isAbsolutePath } from "../system/home.ts";
+import { decode, encode, fromByteString, isAscii, toByteString } from "../system/bytes.ts";
+import { relativeTo } from "../system/home.ts";
 
 /**
  * A path as git knows it: bytes, held one to a character, so that names that are not UTF-8
@@ -8,22 +7,32 @@ import { isAbsolutePath } from "../system/home.ts";
  */
 export type GitPath = string;
 
-const NON_ASCII = /[^\0-\x7f]/;
-
 /** The git form of a path from Deno or the user. */
 export function toGitPath(path: string): GitPath {
-  return Buffer.from(path).toString("latin1");
+  return isAscii(path) ? path : toByteString(encode(path));
 }
 
 /** The path as text; bytes that are not UTF-8 become U+FFFD. */
 export function displayPath(path: GitPath): string {
-  return NON_ASCII.test(path) ? Buffer.from(path, "latin1").toString() : path;
+  return isAscii(path) ? path : decode(fromByteString(path));
 }
 
 /** The path for Deno's file API, or `undefined` if it is not UTF-8 and only git can reach it. */
 export function nativePath(path: GitPath): string | undefined {
   const text = displayPath(path);
   if (text === path || toGitPath(text) === path) return text;
+}
+
+/** A ref's name as text. Where it is not UTF-8, lone surrogates keep its bytes. */
+export function refName(bytes: string): string {
+  return nativePath(bytes) ??
+    bytes.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0)));
+}
+
+/** The reverse of {@linkcode refName}. */
+export function refBytes(name: string): string {
+  if (name.isWellFormed()) return toGitPath(name);
+  return name.replace(/[\udc80-\udcff]/g, (unit) => String.fromCharCode(unit.charCodeAt(0) & 0xff));
 }
 
 /** The path in the C-style quotes that git reads in patches and path lists. */
@@ -47,9 +56,15 @@ export function outside(places: Iterable<GitPath>): (path: GitPath) => boolean {
   return (path) => set.size === 0 || !(set.has(path) || foldersOf(path).some((f) => set.has(f)));
 }
 
-/** The same for paths as users type them, where any may be a folder. */
-export function outsideAll(typed: GitPath[]): (path: GitPath) => boolean {
-  return outside(typed.flatMap((path) => [path, `${path}/`]));
+/** A test for paths that are one of those typed, or lie in one. */
+export function within(typed: readonly GitPath[]): (path: GitPath) => boolean {
+  const isOutside = outside(typed.flatMap((path) => [path, `${path}/`]));
+  return (path) => !isOutside(path);
+}
+
+/** Sorts by path, as git does. */
+export function byPath(a: { path: GitPath }, b: { path: GitPath }): number {
+  return a.path < b.path ? -1 : 1;
 }
 
 /** Input for a git command that reads NUL-terminated records. */
@@ -62,11 +77,8 @@ export function asLines(lines: Iterable<string>): string {
   return Array.from(lines, (line) => `${line}\n`).join("");
 }
 
-/** Those of the absolute paths that lie in the worktree, relative to it. */
-export function pathsIn(root: string, paths: string[]): GitPath[] {
-  return paths.map((path) => relative(root, path).split(sep))
-    .filter((names) => names[0] !== ".." && !names.includes(".git"))
-    .map((names) => names.join("/"))
-    .filter((path) => path !== "" && !isAbsolutePath(path))
-    .map(toGitPath);
+/** Those of the absolute, normal paths that lie in the worktree, relative to it. */
+export function pathsIn(root: string, paths: readonly string[]): GitPath[] {
+  return paths.flatMap((path) => relativeTo(root, path) || [])
+    .filter((path) => !path.split("/").includes(".git")).map(toGitPath);
 }

@@ -1,6 +1,6 @@
-import { Buffer } from "node:buffer";
+import { concat, decode } from "../system/bytes.ts";
 import type { Git, RunOptions } from "./git.ts";
-import { asLines, type GitPath } from "./git_path.ts";
+import { asLines, type GitPath, refName } from "./git_path.ts";
 import type { ObjectFormat } from "./repository.ts";
 
 /** A file, link or submodule in a tree or an index. */
@@ -36,12 +36,12 @@ export function entryOf(mode: string, oid: string): Entry | undefined {
 }
 
 /** Whether two entries have the same content and mode, or are both absent. */
-export function sameEntry(a: Entry | null | undefined, b: Entry | null | undefined): boolean {
+export function sameEntry(a: Entry | undefined, b: Entry | undefined): boolean {
   return a?.oid === b?.oid && a?.mode === b?.mode;
 }
 
 /** The entry if it is a file or a link, not a submodule. */
-export function asFile<T extends Entry>(entry: T | null | undefined): T | undefined {
+export function asFile<T extends Entry>(entry: T | undefined): T | undefined {
   if (entry && entry.mode !== GITLINK) return entry;
 }
 
@@ -85,21 +85,25 @@ export async function describeObjects(
   );
 }
 
-/** The content of existing objects, one at a time and in the order given. */
+/** The content of those of the objects that exist, one at a time and in the order given. */
 export async function* readObjects(
   git: Git,
   oids: string[],
-): AsyncGenerator<[oid: string, content: Buffer]> {
+): AsyncGenerator<[oid: string, content: Uint8Array]> {
   if (oids.length === 0) return;
-  let pending: Buffer[] = [];
+  let pending: Uint8Array[] = [];
   let available = 0;
   let needed = 0;
   for await (const chunk of git.stream(["cat-file", "--batch"], { input: asLines(oids) })) {
     pending.push(chunk);
     if ((available += chunk.length) < needed) continue;
-    let rest = Buffer.concat(pending);
+    let rest = concat(pending);
     for (let start; (start = rest.indexOf(10) + 1) > 0; rest = rest.subarray(needed), needed = 0) {
-      const [oid, , size] = rest.toString("latin1", 0, start).split(" ");
+      const [oid, , size] = decode(rest.subarray(0, start)).split(" ");
+      if (size === undefined) {
+        needed = start;
+        continue;
+      }
       needed = start + Number(size) + 1;
       if (rest.length < needed) break;
       yield [oid!, rest.subarray(start, needed - 1)];
@@ -110,7 +114,7 @@ export async function* readObjects(
 }
 
 /** The content of one blob. */
-export async function readBlob(git: Git, oid: string): Promise<Buffer> {
+export async function readBlob(git: Git, oid: string): Promise<Uint8Array> {
   return (await git.run(["cat-file", "blob", oid])).stdout;
 }
 
@@ -121,6 +125,12 @@ export function isAncestor(git: Git, [commit, descendant]: [string, string]): Pr
 
 /** The refs that match the patterns, by full name. */
 export async function readRefs(git: Git, patterns: string[]): Promise<Map<string, string>> {
-  const lines = await git.lines(["for-each-ref", "--format=%(refname) %(objectname)", ...patterns]);
-  return new Map(lines.map((line) => line.split(" ") as [string, string]));
+  const listing = await git.bytes([
+    "for-each-ref",
+    "--format=%(refname) %(objectname)",
+    ...patterns,
+  ]);
+  return new Map(
+    listing.matchAll(/([^ \n]+) (\w+)\n/g).map(([, name, oid]) => [refName(name!), oid!]),
+  );
 }

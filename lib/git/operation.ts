@@ -1,7 +1,9 @@
 // A merge, rebase, cherry-pick or revert in progress is a few files in `.git`.
-import { Buffer } from "node:buffer";
-import { dirname } from "node:path";
+import { fromByteString, toByteString } from "../system/bytes.ts";
 import { ifExists, isFolder, listNames, remove, walkFiles } from "../system/files.ts";
+import { parentOf } from "../system/home.ts";
+import { refName } from "./git_path.ts";
+import type { Repository } from "./repository.ts";
 
 /** File names relative to the git folder, and their bytes. */
 export type Operation = Record<string, string>;
@@ -10,29 +12,46 @@ const MARKERS = /^(rebase-merge|rebase-apply|sequencer|(MERGE|CHERRY_PICK|REVERT
 /** Git can leave these behind, so alone they mean nothing. */
 const COMPANIONS = /^(MERGE_(MSG|MODE|AUTOSTASH)|REBASE_HEAD)$/;
 const NAMES_COMMITS = /^\w+_(HEAD|AUTOSTASH)$|\/(orig-head|onto|autostash|head)$/;
+/** Under reftable these are in no file. */
+const REFS = ["CHERRY_PICK_HEAD", "REVERT_HEAD", "REBASE_HEAD", "MERGE_AUTOSTASH"];
 
 /** The operation in progress; empty if there is none. */
-export function readOperation(gitDir: string): Operation {
+export async function readOperation(repository: Repository): Promise<Operation> {
+  const { gitDir, git } = repository;
   const names = operationNames(gitDir);
-  if (!names.some((name) => MARKERS.test(name))) return {};
+  const operation: Operation = {};
+  // Every operation that can stop leaves at least a message.
+  if (names.length > 0 && usesReftable(repository)) {
+    const input = REFS.join("\n");
+    const oids = await git.lines(["cat-file", "--batch-check=%(objectname)"], { input });
+    oids.forEach((oid, at) => oid.endsWith(" missing") || (operation[REFS[at]!] = `${oid}\n`));
+  }
+  if (![...names, ...Object.keys(operation)].some((name) => MARKERS.test(name))) return {};
   const files = names.flatMap((name) =>
     isFolder(`${gitDir}/${name}`)
       ? Array.from(walkFiles(`${gitDir}/${name}`), ([path]) => `${name}/${path}`)
       : [name]
   );
-  return Object.fromEntries(files.flatMap((file) => {
+  for (const file of files) {
     const bytes = ifExists(() => Deno.readFileSync(`${gitDir}/${file}`));
-    return bytes ? [[file, Buffer.from(bytes).toString("latin1")]] : [];
-  }));
+    if (bytes) operation[file] = toByteString(bytes);
+  }
+  return operation;
 }
 
 /** Makes `operation` the one in progress, or ends any if it is empty. */
-export function writeOperation(gitDir: string, operation: Operation): void {
+export async function writeOperation(repository: Repository, operation: Operation): Promise<void> {
+  const { gitDir, git } = repository;
+  const refs = usesReftable(repository) ? REFS : [];
   for (const name of operationNames(gitDir)) remove(`${gitDir}/${name}`);
-  for (const [file, bytes] of Object.entries(operation)) {
-    Deno.mkdirSync(dirname(`${gitDir}/${file}`), { recursive: true });
-    Deno.writeFileSync(`${gitDir}/${file}`, Buffer.from(bytes, "latin1"));
+  for (const [file, bytes] of Object.entries(operation).filter(([file]) => !refs.includes(file))) {
+    Deno.mkdirSync(parentOf(`${gitDir}/${file}`), { recursive: true });
+    Deno.writeFileSync(`${gitDir}/${file}`, fromByteString(bytes));
   }
+  const input = refs.map((ref) =>
+    ref in operation ? `update ${ref} ${operation[ref]}` : `delete ${ref}\n`
+  ).join("");
+  if (input) await git.run(["update-ref", "--stdin"], { input, detached: true });
 }
 
 /** The commits that continuing or aborting the operation needs. */
@@ -44,11 +63,7 @@ export function operationCommits(operation: Operation): string[] {
 /** The branch that is being rebased, and where it stands until the rebase ends. */
 export function rebasedBranch(operation: Operation): { branch: string; tip: string } | undefined {
   const read = (name: string) =>
-    Buffer.from(
-      operation[`rebase-merge/${name}`] ?? operation[`rebase-apply/${name}`] ?? "",
-      "latin1",
-    )
-      .toString().trim();
+    refName(operation[`rebase-merge/${name}`] ?? operation[`rebase-apply/${name}`] ?? "").trim();
   const branch = /^refs\/heads\/(.+)/.exec(read("head-name"))?.[1];
   if (branch) return { branch, tip: read("orig-head") };
 }
@@ -64,4 +79,8 @@ export function operationName(operation: Operation): string | undefined {
 
 function operationNames(gitDir: string): string[] {
   return listNames(gitDir).filter((name) => MARKERS.test(name) || COMPANIONS.test(name));
+}
+
+function usesReftable({ config }: Repository): boolean {
+  return config["extensions.refstorage"] === "reftable";
 }

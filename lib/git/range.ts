@@ -1,14 +1,17 @@
+import { concat } from "../system/bytes.ts";
 import type { Git } from "./git.ts";
 import { asLines } from "./git_path.ts";
 
 /** All that `tips` reach and `without` do not. */
 export interface Range {
   tips: Iterable<string>;
-  without: string[];
+  without: readonly string[];
 }
 
 /** Git's own threshold for keeping a received pack whole. */
 const UNPACK_LIMIT = 100;
+/** Git holds about 2 KB for each commit that it packs or checks. */
+const COMMITS_AT_ONCE = 20_000;
 
 /** A range as input for `--stdin` or `--revs`, which has no limit on its length. */
 export function range({ tips, without }: Range): string {
@@ -42,27 +45,46 @@ export async function listObjects(git: Git, objects: Range): Promise<Map<string,
   }));
 }
 
+/** A range as several, oldest first, each small enough for git to handle in bounded memory. */
+export async function slices(git: Git, whole: Range): Promise<Range[]> {
+  const tips = [...whole.tips];
+  const input = range({ tips, without: whole.without });
+  const cuts: string[] = [];
+  let seen = 0;
+  for await (const batch of git.batches(["rev-list", "--stdin"], { input, separator: "\n" })) {
+    for (const commit of batch.slice(0, -1).split("\n")) {
+      if (++seen % COMMITS_AT_ONCE === 0) cuts.unshift(commit);
+    }
+  }
+  return [...cuts.map((cut) => [cut]), tips]
+    .map((tips, at) => ({ tips, without: [...whole.without, ...cuts.slice(0, at)] }));
+}
+
+/** The arguments that pack the range on stdin, reusing deltas and looking for no more. */
+export const PACK_RANGE = [
+  "pack-objects",
+  "--revs",
+  "--quiet",
+  "--window=0",
+  "--missing=allow-any",
+];
+
 /** Copies the objects in a range from one repository to another. */
 export async function copyObjects(
   objects: Range,
   { from, to }: { from: Git; to: Git },
 ): Promise<void> {
-  const args = [
-    "pack-objects",
-    "--revs",
-    "--stdout",
-    "--quiet",
-    "--window=0",
-    "--missing=allow-any",
-  ];
-  const pack = from.stream(args, { input: range(objects) });
-  const first = await pack.next();
-  if (first.done) return;
-  const isSmall = first.value.length >= 12 && first.value.readUInt32BE(8) < UNPACK_LIMIT;
-  await to.run(isSmall ? ["unpack-objects", "-q"] : ["index-pack", "--stdin"], {
-    input: (async function* () {
-      yield first.value;
-      yield* pack;
-    })(),
-  });
+  for (const slice of await slices(from, objects)) {
+    const pack = from.stream([...PACK_RANGE, "--stdout"], { input: range(slice) });
+    const first = await pack.next();
+    if (first.done) continue;
+    const header = new DataView(concat([first.value.subarray(0, 12)]).buffer);
+    const isSmall = header.byteLength === 12 && header.getUint32(8) < UNPACK_LIMIT;
+    await to.run(isSmall ? ["unpack-objects", "-q"] : ["index-pack", "--stdin"], {
+      input: (async function* () {
+        yield first.value;
+        yield* pack;
+      })(),
+    });
+  }
 }

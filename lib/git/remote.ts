@@ -1,3 +1,4 @@
+import { decode } from "../system/bytes.ts";
 import { canAsk } from "../system/can_ask.ts";
 import { Failure } from "../system/failure.ts";
 import { IS_WINDOWS } from "../system/home.ts";
@@ -22,6 +23,7 @@ export class Remote {
     const git = new Git({
       cwd: options.repository.root,
       env: {},
+      signal: options.repository.git.context.signal,
       // A mirror would take every ref, and refuses single ones.
       config: { [`remote.${name}.mirror`]: "false" },
     });
@@ -32,7 +34,7 @@ export class Remote {
 
   /** The remote's branches by short name. */
   async branches(): Promise<Map<string, string>> {
-    const { stdout } = await this.run(["ls-remote", "--heads", "--", this.name]);
+    const { stdout } = await this.run(["ls-remote", "--", this.name, "refs/heads/*"]);
     const lines = stdout.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm);
     return new Map(lines.map(([, oid, name]) => [name!, oid!]));
   }
@@ -69,7 +71,7 @@ export class Remote {
         onStart: (started) => child = started,
       });
       const { code, stdout } = await Promise.race([run, silence.promise]);
-      return { code, stdout: stdout.toString(), stderr };
+      return { code, stdout: decode(stdout), stderr };
     } finally {
       clearTimeout(timer);
     }

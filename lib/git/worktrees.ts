@@ -1,3 +1,4 @@
+import { displayPath, refName } from "./git_path.ts";
 import type { Repository } from "./repository.ts";
 
 /** One checkout of a repository. */
@@ -12,13 +13,14 @@ export interface Worktree {
 
 /** The repository's checkouts, the main one first. */
 export async function listWorktrees({ git }: Repository): Promise<Worktree[]> {
-  const blocks = (await git.text(["worktree", "list", "--porcelain"])).split("\n\n");
+  const blocks = (await git.bytes(["worktree", "list", "--porcelain"])).split("\n\n");
   return blocks.map((block) => {
     const field = (name: string) => new RegExp(`^${name}(.*)`, "m").exec(block)?.[1];
+    const branch = field("branch refs/heads/");
     return {
-      path: field("worktree ") ?? "",
+      path: displayPath(field("worktree ") ?? ""),
       head: field("HEAD "),
-      branch: field("branch refs/heads/"),
+      branch: branch && refName(branch),
       prunable: field("prunable") !== undefined,
     };
   });

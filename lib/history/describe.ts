@@ -1,35 +1,107 @@
+// A checkpoint's document and patch are made when they are wanted, from its snapshot and its notes.
 import type { ChangeSummary } from "../document/changes.ts";
-import type { Capture } from "../capture/capture.ts";
-import { fileDifferences, type LineCounts, type Patch, preparePatch } from "../store/patch.ts";
-import type { RepositorySnapshot } from "../snapshot/snapshot.ts";
-import type { Workbench } from "../store/workbench.ts";
+import { renderCheckpointDocument } from "../document/checkpoint_document.ts";
+import type { Snapshot } from "../snapshot/snapshot.ts";
+import type { Notes, SessionNotes, Step } from "../snapshot/step.ts";
+import { fileDifferences, type LineCounts, type Patch } from "../store/patch.ts";
+import { readSnapshot, tryReadJson } from "../store/read_stored.ts";
+import { isUnwritable } from "../system/files.ts";
+import type { Checkpoint } from "./checkpoint.ts";
+import { countLines, patchOf } from "./compare.ts";
+import { notesOf } from "./receipt.ts";
+import type { WorktreeHistory } from "./worktree_history.ts";
 
-/** The patch from a repository's HEAD to its saved files. */
-export function patchOf(
-  part: RepositorySnapshot,
-  { bench, commonDir }: { bench: Workbench; commonDir: string | undefined },
-): Promise<Patch> {
-  const objectFolders = commonDir ? [`${commonDir}/objects`] : [];
-  return preparePatch(fileDifferences(part), { bench, format: part.format, objectFolders });
+/** A checkpoint, worked out for reading. */
+export interface Description {
+  /** The step that it is told from. */
+  step: Step;
+  changes: ChangeSummary;
+  notes: Notes;
+  document: string;
+  /** From the top repository's HEAD to its saved files. */
+  patch(): Promise<Patch>;
 }
 
-/** The top repository's patch at once, and the line counts of every repository once they are known. */
-export async function describeCapture(
-  { snapshot, repositories }: Capture,
-  bench: Workbench,
-): Promise<{ patch: Patch; summarise(): Promise<ChangeSummary> }> {
-  const prepare = (part: RepositorySnapshot) =>
-    patchOf(part, { bench, commonDir: repositories.get(part.prefix)?.commonDir });
-  const patch = await prepare(snapshot.repositories[0]);
+/** How far back a session's last notes are looked for. */
+const MOST_SEARCHED = 5000;
+
+/** Describes a checkpoint, as of one of its steps or else of the most telling. */
+export async function describe(
+  checkpoint: Checkpoint,
+  { history, step = tellingStep(checkpoint.steps), amend = (notes) => notes }: {
+    history: WorktreeHistory;
+    step?: Step;
+    amend?: (notes: Notes) => Notes | Promise<Notes>;
+  },
+): Promise<Description> {
+  const snapshot = await readSnapshot(history.transaction, step);
+  const [top] = snapshot.repositories;
+  let prepared: Promise<Patch> | undefined;
+  const patch = () => prepared ??= patchOf(fileDifferences(top), { part: top, history });
+  const [changes, stored] = await Promise.all([
+    summariseChanges(snapshot, { history, patch }),
+    notesAt(step, { checkpoint, history }),
+  ]);
+  const notes = await amend(stored);
+  const about = { step, worktree: checkpoint.journal.worktree, remarks: notesOf(checkpoint.steps) };
+  const document = notes.document ?? renderCheckpointDocument(about, { changes, notes });
+  return { step, changes, notes, document, patch };
+}
+
+/** A snapshot with its line counts. On a full disk there are none. */
+export async function summariseChanges(
+  snapshot: Snapshot,
+  { history, patch }: { history: WorktreeHistory; patch?: () => Promise<Patch> },
+): Promise<ChangeSummary> {
+  const lines: LineCounts = new Map();
+  try {
+    for (const part of snapshot.repositories) {
+      const counts = part.prefix === "" && patch
+        ? (await patch()).countLines()
+        : countLines(fileDifferences(part), { part, history });
+      for (const [path, count] of await counts) lines.set(part.prefix + path, count);
+    }
+  } catch (error) {
+    if (!isUnwritable(error)) throw error;
+  }
+  return { snapshot, lines };
+}
+
+/** A session that opens or closes on a saved state says nothing new about why it was saved. */
+export function tellingStep(steps: Step[]): Step {
+  const noted = steps.filter(({ notes }) => notes);
+  return noted.findLast(({ trigger }) => !trigger.startsWith("session-")) ?? noted.at(-1) ??
+    steps[0]!;
+}
+
+/** A step's own notes, or else its session's last, with the requests that were made since. */
+export async function notesAt(
+  step: Step,
+  { checkpoint: { journal }, history }: {
+    checkpoint: Pick<Checkpoint, "journal">;
+    history: WorktreeHistory;
+  },
+): Promise<Notes> {
+  const read = async ({ notes }: Step) =>
+    await tryReadJson<Notes>(history.transaction, notes) ?? {};
+  if (step.notes || !step.tool) return await read(step);
+  const requests: string[] = [];
+  let notes: Notes = {};
+  for (const earlier of journal.log.newestFirst({ from: step.order }).take(MOST_SEARCHED)) {
+    if (earlier.session !== step.session) continue;
+    if (earlier.trigger === "prompt" && earlier.request && !earlier.subagent) {
+      requests.unshift(earlier.request);
+    }
+    if (!earlier.notes) continue;
+    notes = await read(earlier);
+    break;
+  }
+  const known: SessionNotes = notes.conversation ??
+    { tool: step.tool, requests: [], todos: [], moreTodos: 0 };
+  const [opening, ...later] = [...known.requests, ...requests];
   return {
-    patch,
-    async summarise() {
-      const lines: LineCounts = new Map();
-      for (const part of snapshot.repositories) {
-        const counts = await (part.prefix === "" ? patch : await prepare(part)).countLines();
-        for (const [path, count] of counts) lines.set(part.prefix + path, count);
-      }
-      return { snapshot, lines };
-    },
+    ...notes,
+    document: undefined,
+    conversation: { ...known, requests: [opening ?? [], later.slice(-2)].flat() },
   };
 }

@@ -1,82 +1,98 @@
-import { dirname } from "node:path";
-import * as z from "zod";
-import { Skip } from "../snapshot/snapshot.ts";
-
-/** Why a checkpoint was saved. `safety` is the save that precedes a restore or a pickup. */
-export type Trigger =
-  | "session-start"
-  | "turn"
-  | "limit"
-  | "session-end"
-  | "manual"
-  | "handoff"
-  | "safety";
+import { displaySkips, type Skip } from "../snapshot/snapshot.ts";
+import type { Step, Trigger } from "../snapshot/step.ts";
+import type { ReceiptFiles } from "../store/receipt_files.ts";
+import { oneLine } from "../system/text.ts";
+import type { Checkpoint } from "./checkpoint.ts";
 
 /** What is known about a checkpoint without opening it. The first six fields are SpecWeave's. */
 export interface Receipt {
+  /** Of this format. */
   version: 1;
+  /** A tool's session, or `manual`, `safety` or `handoff`. */
   sessionId: string;
   /** The worktree. */
   cwd: string;
+  /** As an ISO time. */
   savedAt: string;
-  docPath: string;
-  /** Removed from older checkpoints; `checkpoint show` makes it again. */
-  diffPath: string;
+  /** The document, where it has been written out; `show` does that. */
+  docPath: string | null;
+  /** The patch from `head` to the saved files, likewise. */
+  diffPath: string | null;
+  /** Ten hex digits. */
   id: string;
-  /** Grows with every save, even when the clock jumps back. */
+  /** Grows with every save of a worktree, even when the clock jumps back. */
   order: number;
+  /** Why it was saved. */
   trigger: Trigger;
   /** Saved at a session's start, so it does not use up the throttle. */
   baseline: boolean;
+  /** The coding tool's name. */
   tool: string | null;
-  /** The note, or else the session's latest request; redacted, on one line. */
+  /** The note, or else the request of its turn; redacted, on one line. */
   request: string | null;
+  /** Every note that it was given. */
+  notes: string[];
+  /** Of the top repository. */
   branch: string | null;
+  /** Of the top repository. */
   head: string | null;
   /** Paths with uncommitted changes, staged or not. */
   files: number;
+  /** The lines that those add. */
   added: number;
+  /** The lines that they remove. */
   removed: number;
   /** Commits that no remote branch had. */
   unpushed: number;
-  /** Equal for checkpoints of the same files, index and HEAD. */
+  /** Equal for checkpoints of the same state. */
   fingerprint: string;
-  skipped: { path: string; reason: string }[];
+  /** What was not saved. */
+  skipped: Skip[];
+  /** What was lost on the way from the checkpoint before, in a few words. */
+  lost?: string | undefined;
+  /** The active increment of a SpecWeave project. */
   incrementId?: string | undefined;
 }
 
-const text = z.nullable(z.string());
+const MAX_REQUEST_LENGTH = 200;
 
-export const ReceiptSchema: z.ZodMiniType<Receipt> = z.object({
-  version: z.literal(1),
-  sessionId: z.string(),
-  cwd: z.string(),
-  savedAt: z.string(),
-  docPath: z.string(),
-  diffPath: z.string(),
-  id: z.string(),
-  order: z.number(),
-  trigger: z.enum(["session-start", "turn", "limit", "session-end", "manual", "handoff", "safety"]),
-  baseline: z.boolean(),
-  tool: text,
-  request: text,
-  branch: text,
-  head: text,
-  files: z.number(),
-  added: z.number(),
-  removed: z.number(),
-  unpushed: z.number(),
-  fingerprint: z.string(),
-  skipped: z.array(Skip),
-  incrementId: z.optional(z.string()),
-});
-
-/** The folder that holds everything of a checkpoint but its content. */
-export function folderOf(receipt: Receipt): string {
-  return dirname(receipt.docPath);
+/** A checkpoint's receipt, as of its first step unless another is given. */
+export function receiptOf(
+  { journal, first, steps }: Checkpoint,
+  { step = first, files }: { step?: Step; files?: ReceiptFiles | undefined } = {},
+): Receipt {
+  const request = step.request ?? step.change?.request;
+  const [added = 0, removed = 0] = first.lines ?? [];
+  return {
+    version: 1,
+    sessionId: step.session,
+    cwd: journal.worktree,
+    savedAt: step.at,
+    docPath: files?.docPath ?? null,
+    diffPath: files?.diffPath ?? null,
+    id: step.id,
+    order: step.order,
+    trigger: step.trigger,
+    baseline: step.trigger === "session-start",
+    tool: step.tool ?? null,
+    request: request ? oneLine(request, MAX_REQUEST_LENGTH) : null,
+    notes: notesOf(steps),
+    branch: step.branch,
+    head: step.head,
+    files: step.files,
+    added,
+    removed,
+    unpushed: step.unpushed,
+    fingerprint: step.snapshot,
+    skipped: displaySkips(step.skipped ?? []),
+    lost: first.change?.lost,
+    incrementId: steps.findLast(({ notes }) => notes)?.incrementId,
+  };
 }
 
-/** The paths of the document and the diff in a checkpoint's folder. */
-export function filesOf(folder: string): Pick<Receipt, "docPath" | "diffPath"> {
-  return { docPath: `${folder}/handoff.md`, diffPath: `${folder}/handoff.diff` };
+/** What the user, or one of our commands, wrote on some steps. */
+export function notesOf(steps: Step[]): string[] {
+  return steps.flatMap(({ trigger, request }) =>
+    request && ["manual", "safety"].includes(trigger) ? request : []
+  );
 }

@@ -1,41 +1,45 @@
 import { worktreeOf } from "../git/find_worktree.ts";
-import { redact } from "../secrets/redact.ts";
-import { capture } from "../capture/capture.ts";
-import { readLimits } from "../store/limits.ts";
-import { Workbench } from "../store/workbench.ts";
-import { identify } from "../store/identity.ts";
-import { pruneIfDue } from "./prune.ts";
-import type { Receipt } from "./receipt.ts";
-import { previousSave, recordCheckpoint } from "./record.ts";
-
-/** Options of {@linkcode saveCheckpoint}. */
-export interface SaveOptions {
-  /** Any folder of the worktree. */
-  directory: string;
-  /** Shown in the list and the document. */
-  note?: string | undefined;
-}
+import type { Notes, Step } from "../snapshot/step.ts";
+import { saveStep } from "./save_step.ts";
+import { type Context, WorktreeHistory } from "./worktree_history.ts";
 
 const MAX_NOTE_LENGTH = 1000;
 
-/** Saves a worktree now. The same state as at the last such save keeps that checkpoint's id. */
-export async function saveCheckpoint({ directory, note = "" }: SaveOptions): Promise<Receipt> {
-  const identity = await identify(worktreeOf(directory), "manual");
-  const { limits } = readLimits();
-  let receipt;
-  {
-    using bench = await Workbench.open();
-    const previous = (await previousSave(identity))?.snapshot;
-    receipt = await recordCheckpoint(
-      await capture(identity.worktree, { bench, limits, previous }),
-      {
-        bench,
-        identity,
-        trigger: "manual",
-        note: await redact(note, MAX_NOTE_LENGTH),
-      },
-    );
-  }
-  await pruneIfDue();
-  return receipt;
+/** Saves a worktree now, on request, and gives the step. */
+export async function saveNow(
+  context: Pick<Context, "store" | "directory" | "signal">,
+  note: string | undefined,
+): Promise<{ step: Step; worktree: string }> {
+  const at = new Date().toISOString();
+  const worktree = worktreeOf(context.directory);
+  const request = note
+    ? await (await import("../secrets/redact.ts")).redact(note, MAX_NOTE_LENGTH)
+    : "";
+  using history = await WorktreeHistory.open(context, { worktree, create: true });
+  const event = {
+    trigger: "manual" as const,
+    session: "manual",
+    at,
+    request: request || undefined,
+  };
+  const { step, captured } = await saveStep(history, { event, automatic: false });
+  return { step: { ...step, skipped: captured?.snapshot.skipped ?? step.skipped }, worktree };
+}
+
+/** Adds the words of its document to a step that is already saved. */
+export async function attachNotes(
+  history: WorktreeHistory,
+  { step, notes }: { step: Step; notes: Notes },
+): Promise<Step> {
+  const { transaction, journal } = history;
+  const added = {
+    order: step.order,
+    notes: await transaction.addJson(notes),
+    incrementId: notes.incrementId,
+  };
+  // A turn that no prompt hook announced is known by what the transcript says was asked.
+  const request = step.request ??
+    (step.tool ? notes.conversation?.requests.at(-1)?.slice(0, 200) : undefined);
+  await transaction.commit(() => journal!.log.annotate([{ ...added, request }]));
+  return { ...step, ...added, request };
 }

@@ -3,8 +3,7 @@ import { Failure } from "../system/failure.ts";
 import { exists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
 import { IS_WINDOWS, statePath } from "../system/home.ts";
 import { lockNamed } from "../store/named_lock.ts";
-import { RUN_ARGUMENTS } from "../system/self_command.ts";
-import { shellQuote } from "../system/shell.ts";
+import { launchers } from "./launcher.ts";
 import { bundle, compile } from "./build.ts";
 import { unlinkFromPath } from "./link.ts";
 import { prove } from "./prove.ts";
@@ -70,19 +69,9 @@ async function installBinary(folder: string): Promise<string | undefined> {
 async function installBundle(folder: string): Promise<void> {
   const [deno, main] = [join(folder, `deno${EXE}`), join(folder, "main.js")];
   Deno.copyFileSync(Deno.execPath(), deno);
-  // Claude Code's Git Bash needs the shell script on Windows too.
-  const launchers = {
-    "specweave": `#!/bin/sh\nDENO_NO_UPDATE_CHECK=1 exec ${
-      [deno, ...RUN_ARGUMENTS, main].map(shellQuote).join(" ")
-    } "$@"\n`,
-    ...IS_WINDOWS && {
-      "specweave.cmd": `@setlocal\r\n@set DENO_NO_UPDATE_CHECK=1\r\n@"${deno}" ${
-        RUN_ARGUMENTS.join(" ")
-      } "${main}" %*\r\n`,
-    },
-  };
-  const files = new Map(Object.keys(launchers).map((name) => [name, join(folder, name)]));
-  for (const [name, text] of Object.entries(launchers)) {
+  const scripts = launchers({ deno, main });
+  const files = new Map(Object.keys(scripts).map((name) => [name, join(folder, name)]));
+  for (const [name, text] of Object.entries(scripts)) {
     Deno.writeTextFileSync(files.get(name)!, text, { mode: 0o700 });
   }
   await prove([...files.values()].at(-1)!);

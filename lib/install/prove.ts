@@ -31,20 +31,29 @@ export async function prove(program: string): Promise<void> {
     }
 
     const [file, content] = [join(project, "proof.txt"), crypto.randomUUID()];
-    Deno.writeTextFileSync(file, content);
+    Deno.writeTextFileSync(file, "");
     const shell = IS_WINDOWS ? ["powershell", "-NoProfile", "-Command"] : ["/bin/sh", "-c"];
     const hook = hookCommand({}, IS_WINDOWS ? program : undefined);
-    await run([...shell, hook], JSON.stringify({ session_id: "proof", cwd: project }));
+    const fire = (event: string) =>
+      run(
+        [...shell, hook],
+        JSON.stringify({ session_id: "proof", cwd: project, hook_event_name: event }),
+      );
+    // The first is saved by a worker, and the second while the hook is waited for.
+    await fire("SessionStart");
     const isQueued = () =>
       listNames(join(home, ".specweave", "queue")).some((name) => name.endsWith(".json"));
     for (let tries = 0; tries < PATIENCE.tries && isQueued(); tries++) {
       await $.sleep(PATIENCE.pause);
     }
+    if (isQueued()) throw new Error("its worker does not save");
+    Deno.writeTextFileSync(file, content);
+    await fire("UserPromptSubmit");
     const { lastError } = await run([program, "auto-handoff", "status", "--json"]).json();
     if (lastError) throw new Error(lastError.message);
 
     Deno.removeSync(file);
-    await run([program, "checkpoint", "restore", "--yes"]).noThrow();
+    await run([program, "recover", "--yes"]).noThrow();
     if (readText(file) !== content) throw new Error("a saved file did not come back");
   } catch (cause) {
     throw new Failure(`the built program failed its proof: ${messageOf(cause)}`, {
@@ -52,6 +61,12 @@ export async function prove(program: string): Promise<void> {
       cause,
     });
   } finally {
-    remove(home);
+    // The worker may still be tidying up there.
+    await $.withRetries({
+      count: 50,
+      delay: PATIENCE.pause,
+      quiet: true,
+      action: () => Promise.resolve(remove(home)),
+    });
   }
 }

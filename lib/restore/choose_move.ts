@@ -1,5 +1,6 @@
 // Whether a restore may move HEAD. No rule here takes a commit off a branch, except the undo.
-import type { HeadMove, Undo } from "../history/manifest.ts";
+import type { HeadMove, Reversal } from "../snapshot/step.ts";
+import { withOtherRefs } from "./other_refs.ts";
 import { clashes } from "../git/branch_name.ts";
 import { isAncestor, readRefs } from "../git/objects.ts";
 import { hasCommits } from "../git/range.ts";
@@ -12,7 +13,7 @@ interface Circumstances {
   /** The checkout holds no work that the checkpoint lacks. */
   isClean: boolean;
   /** What the restore that is now being undone did here. */
-  undone: Undo["moves"][string] | undefined;
+  undone: Reversal["moves"][string] | undefined;
   /** For saved commits that end up on no branch. */
   spareBranch: string;
 }
@@ -24,12 +25,22 @@ export async function chooseMove(
   pair: RepositoryPair,
   { isClean, undone, spareBranch }: Circumstances,
 ): Promise<HeadMove> {
-  const { current, saved, repository } = pair;
-  const refs: Refs = repository ? await readRefs(repository.git, []) : new Map();
-  const move = undone
-    ? await goBack(pair, { refs, undone })
-    : isClean && await goForward(pair, refs);
-  if (move) return move;
+  const refs: Refs = pair.repository ? await readRefs(pair.repository.git, []) : new Map();
+  const back = undone && await goBack(pair, { refs, undone });
+  if (back) return back;
+  const forward = !undone && isClean && await goForward(pair, refs);
+  return await withOtherRefs(forward || await stay(pair, { refs: new Map(refs), spareBranch }), {
+    pair,
+    refs,
+  });
+}
+
+/** HEAD stays, and saved commits that no ref has get a branch. */
+async function stay(
+  pair: RepositoryPair,
+  { refs, spareBranch }: { refs: Refs; spareBranch: string },
+): Promise<HeadMove> {
+  const { current, saved } = pair;
   const branches: HeadMove["branches"] = [];
   const kept = [...refs.values(), ...current.head ? [current.head] : []];
   for (const tip of [rebasedBranch(saved.operation)?.tip, saved.head]) {
@@ -82,5 +93,9 @@ async function goBack(
   }
   const reversed = branches.find(({ name }) => name === branch);
   if (branch !== null && (reversed ? reversed.to : tipOf(branch)) !== head) return;
-  if (!await worktreeOn(pair.repository, branch)) return { head, branch, branches };
+  const stashes = undone.stashes?.toReversed().map((stash) => ({
+    ...stash,
+    action: stash.action === "add" ? "drop" as const : "add" as const,
+  }));
+  if (!await worktreeOn(pair.repository, branch)) return { head, branch, branches, stashes };
 }

@@ -1,19 +1,21 @@
 // What a restore must leave alone: whatever its safety save would not hold.
-import { Buffer } from "node:buffer";
-import { dirname } from "node:path";
+import { accessSync, constants } from "node:fs";
+
 import { foldersOf, type GitPath, nativePath, nulTerminated } from "../git/git_path.ts";
 import { readBlob } from "../git/objects.ts";
 import { foldPath } from "./other_spellings.ts";
-import { folderRules } from "../capture/find_changes.ts";
+import { folderRules } from "../capture/survey.ts";
 import { type Found, inspectFiles } from "../capture/inspect_files.ts";
-import type { Workbench } from "../store/workbench.ts";
+import type { Scratch } from "../store/scratch.ts";
+import { locate } from "../snapshot/snapshot.ts";
+import { parentOf, upwardsFrom } from "../system/home.ts";
 import { exists, ifExists, makePrivateFolder } from "../system/files.ts";
-import type { FileStep } from "./plan_files.ts";
+import type { FileStep } from "./plan_types.ts";
 import type { RepositoryPair } from "./repository_pair.ts";
 
 interface Place {
   root: string;
-  bench: Workbench;
+  scratch: Scratch;
 }
 
 /** The writes that would replace a file, or a folder of files, that no step deletes. */
@@ -52,9 +54,9 @@ function folderToList(path: GitPath, found: Map<GitPath, Found>): GitPath | unde
 }
 
 /** Every file below a folder, ignored or not. Git's own `--killed` overlooks those in subfolders. */
-async function everythingIn(folder: GitPath, { root, bench }: Place): Promise<GitPath[]> {
+async function everythingIn(folder: GitPath, { root, scratch }: Place): Promise<GitPath[]> {
   const path = `${root}/${nativePath(folder)}`;
-  const files = await bench.inFolder("sha1", path).records(["ls-files", "--others", "-z"]);
+  const files = await scratch.inFolder("sha1", path).records(["ls-files", "--others", "-z"]);
   return [...files, ...exists(`${path}.git`) ? [".git"] : []].map((file) => folder + file);
 }
 
@@ -64,11 +66,11 @@ async function everythingIn(folder: GitPath, { root, bench }: Place): Promise<Gi
  */
 export async function findIgnoredAfter(
   paths: GitPath[],
-  { pair, steps, root, bench }: Place & { pair: RepositoryPair; steps: Map<GitPath, FileStep> },
+  { pair, steps, root, scratch }: Place & { pair: RepositoryPair; steps: Map<GitPath, FileStep> },
 ): Promise<GitPath[]> {
   if (paths.length === 0) return [];
   const { prefix, repository, saved } = pair;
-  const mockup = bench.temporaryPath();
+  const mockup = scratch.temporaryPath();
   makePrivateFolder(mockup);
   const relative = paths.map((path) => path.slice(prefix.length));
   for (const folder of new Set(relative.flatMap(foldersOf))) {
@@ -78,12 +80,12 @@ export async function findIgnoredAfter(
       ? step.to && await readBlob(step.pair.reader, step.to.oid)
       : name && ifExists(() => Deno.readFileSync(`${root}/${nativePath(prefix)}${name}`));
     if (!name || !rules) continue;
-    makePrivateFolder(dirname(`${mockup}/${name}`));
-    Deno.writeFileSync(`${mockup}/${name}`, Buffer.from(rules), { mode: 0o600 });
+    makePrivateFolder(parentOf(`${mockup}/${name}`));
+    Deno.writeFileSync(`${mockup}/${name}`, rules, { mode: 0o600 });
   }
   const base = saved.git && repository
     ? repository.git
-    : bench.writer("sha1").with({ config: saved.git ? {} : folderRules(bench) });
+    : scratch.writer("sha1").with({ config: saved.git ? {} : folderRules(scratch) });
   // This command takes names literally already, and refuses to be told so.
   const git = base.with({
     cwd: mockup,
@@ -95,4 +97,17 @@ export async function findIgnoredAfter(
     accept: [1],
   });
   return ignored.map((path) => prefix + path.slice(2));
+}
+
+/** The paths whose folder does not let us add or remove a file. */
+export function findReadOnly(paths: Iterable<GitPath>, root: string): GitPath[] {
+  const byFolder = Map.groupBy(paths, (path) => parentOf(locate(root, path)));
+  return [...byFolder].flatMap(([folder, inside]) => {
+    try {
+      accessSync(upwardsFrom(folder).find(exists) ?? "/", constants.W_OK);
+      return [];
+    } catch {
+      return inside;
+    }
+  });
 }

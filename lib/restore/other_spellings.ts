@@ -1,8 +1,9 @@
 // On a disk that ignores case or Unicode form, two paths of git's can be one file.
+import { checkedOut } from "../snapshot/path_state.ts";
 import { displayPath, type GitPath } from "../git/git_path.ts";
 import { readEntries } from "../git/index_file.ts";
 import { foldName, hasOtherSpellings } from "../system/spelling.ts";
-import type { FileStep } from "./plan_files.ts";
+import type { FileStep } from "./plan_types.ts";
 
 /** A path as such a disk compares it. */
 export function foldPath(path: GitPath): string {
@@ -23,9 +24,14 @@ export async function rewritesAfterDeleting(
       const path = pair.prefix + name;
       const twin = doomed.get(foldPath(path));
       if (!twin || steps.has(path)) continue;
-      const saved = pair.saved.changes.find((change) => change.path === name)?.file;
-      if (saved === null) continue;
-      rewrites.push({ path, pair, from: undefined, to: saved ?? { ...entry, filtered: true } });
+      const saved = pair.saved.changes.find((change) => change.path === name)?.disk ?? "unread";
+      if (saved === "absent") continue;
+      rewrites.push({
+        path,
+        pair,
+        from: undefined,
+        to: saved === "unread" ? checkedOut(entry) : saved,
+      });
     }
   }
   return rewrites;

@@ -1,58 +1,102 @@
 import { displayPath, type GitPath } from "../git/git_path.ts";
-import { displaySkips } from "../snapshot/snapshot.ts";
-import type { Plan } from "./plan.ts";
+import { displaySkips, type Skip } from "../snapshot/snapshot.ts";
+import { preparePatch } from "../store/patch.ts";
+import { isEmpty } from "./apply.ts";
+import type { FileEdit, Plan, RepositoryPlan } from "./plan_types.ts";
 
-/** What a restore does to one repository's HEAD. */
+/** What a restore does to one repository's HEAD, branches and stashes. */
 export interface HeadPreview {
   /** `.` for the top repository. */
   repository: string;
   /** `stays` means that HEAD is not the saved commit and does not become it. */
   outcome: "same" | "moves" | "stays";
+  /** The commit that HEAD ends on. */
   head: string | null;
+  /** The branch that it ends on. */
   branch: string | null;
-  /** Branches made for saved commits that would be on no other. */
+  /** Branches made besides HEAD's, for saved commits that would be on no other. */
   spareBranches: string[];
+  /** The messages of the stashes that come back. */
+  stashes: string[];
 }
 
-/** What a restore or a pickup changes. Paths are relative to the worktree. */
+/** What a restore, recover, undo or pickup changes. A path is relative unless it lies outside. */
 export interface Preview {
+  /** Whether that is nothing at all. */
+  isEmpty: boolean;
+  /** Files that are written. */
   write: string[];
+  /** Files that are deleted. */
   delete: string[];
   /** Paths whose staged state changes. */
   index: string[];
+  /** One for each repository. */
   heads: HeadPreview[];
   /** Saved work that cannot be put back. */
-  blocked: { path: string; reason: string }[];
+  blocked: Skip[];
   /** Files that stay although the checkpoint lacks them. */
-  spared: { path: string; reason: string }[];
+  spared: Skip[];
+  /** The lines that each text file gains and loses, where they were counted. */
+  lines?: Record<string, { added: number; removed: number }>;
 }
 
 /** A plan as plain data. */
-export function previewOf({ steps, appends, repositories, blocked, spared }: Plan): Preview {
-  const names = (paths: Iterable<GitPath>) => [...paths].sort().map(displayPath);
-
+export function previewOf(plan: Plan): Preview {
+  const { steps, privateSteps, appends, repositories, blocked, spared } = plan;
+  const names = (paths: GitPath[]) => paths.sort().map(displayPath);
+  const edits = new Map<GitPath, FileEdit>([...steps, ...privateSteps]);
   const { write = [], remove = [] } = Object.groupBy(
-    steps.keys(),
-    (path) => steps.get(path)!.to ? "write" : "remove",
+    edits.keys(),
+    (path) => edits.get(path)!.to ? "write" : "remove",
   );
   return {
+    isEmpty: isEmpty(plan),
     write: names([...write, ...appends.keys()]),
     delete: names(remove),
     index: names(
       repositories.flatMap(({ prefix, index }) => [...index.keys()].map((path) => prefix + path)),
     ),
-    heads: repositories.filter(({ saved }) => saved.git).map(({ prefix, move, saved, current }) => {
-      const isThere = move.head === current.head && move.branch === current.branch;
-      const stays = move.head !== saved.head;
-      return {
-        repository: displayPath(prefix) || ".",
-        outcome: stays ? "stays" : isThere ? "same" : "moves",
-        head: move.head,
-        branch: move.branch,
-        spareBranches: stays ? move.branches.map(({ name }) => name) : [],
-      };
-    }),
+    heads: repositories.filter(({ saved, canUseGit }) => saved.git && canUseGit).map(headPreview),
     blocked: displaySkips(blocked),
     spared: displaySkips(spared),
+  };
+}
+
+/** The same with line counts. */
+export async function countedPreviewOf(plan: Plan): Promise<Preview> {
+  const scratch = plan.captured.job.transaction;
+  const groups = [...Map.groupBy(plan.steps.values(), ({ pair }) => pair)]
+    .map(([{ saved: { format }, objectFolders }, edits]) => ({
+      edits: edits as FileEdit[],
+      format,
+      objectFolders,
+    }));
+  groups.push({ edits: [...plan.privateSteps.values()], format: "sha1", objectFolders: [] });
+  const lines: Preview["lines"] = Object.create(null);
+  for (const { edits, ...source } of groups.filter(({ edits }) => edits.length > 0)) {
+    // Numbered, since a tree cannot hold an absolute path.
+    const patch = await preparePatch(edits.map((edit, at) => ({ ...edit, path: String(at) })), {
+      ...source,
+      scratch,
+    });
+    for (const [at, counts] of await patch.countLines()) {
+      lines![displayPath(edits[Number(at)]!.path)] = counts;
+    }
+  }
+  return { ...previewOf(plan), lines };
+}
+
+function headPreview({ prefix, move, saved, current }: RepositoryPlan): HeadPreview {
+  const isThere = move.head === current.head && move.branch === current.branch;
+  return {
+    repository: displayPath(prefix) || ".",
+    outcome: move.head !== saved.head ? "stays" : isThere ? "same" : "moves",
+    head: move.head,
+    branch: move.branch,
+    spareBranches: move.branches.filter(({ name, to }) => to && name !== move.branch).map((
+      { name },
+    ) => name),
+    stashes: move.stashes?.filter(({ action }) => action === "add").map(({ message }) => message) ??
+      [],
   };
 }

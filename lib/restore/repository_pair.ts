@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
+import type { Capture } from "../capture/capture.ts";
+import { commonDirOf } from "../git/find_worktree.ts";
 import type { Git } from "../git/git.ts";
 import { asLines, displayPath, type GitPath } from "../git/git_path.ts";
 import { describeObjects, readObjects } from "../git/objects.ts";
-import { openRepository, type Repository } from "../git/repository.ts";
-import type { Capture } from "../capture/capture.ts";
-import { emptyRepository, type RepositorySnapshot } from "../snapshot/snapshot.ts";
-import type { Workbench } from "../store/workbench.ts";
+import type { Repository } from "../git/repository.ts";
+import { emptyRepository, locate, partAt, type RepositorySnapshot } from "../snapshot/snapshot.ts";
+import { decode } from "../system/bytes.ts";
 import { exists, readText } from "../system/files.ts";
 
 /** One repository as it is and as it was saved. */
@@ -15,8 +16,13 @@ export interface RepositoryPair {
   saved: RepositorySnapshot;
   /** Absent where there is no repository now. */
   repository: Repository | undefined;
+  /** False where a `.git` is there that the saved commits cannot go into, such as a damaged one. */
+  canUseGit: boolean;
+  /** Its index marks files as unchanged or as not on disk. */
+  hasHiddenFiles: boolean;
   /** Reads the objects of both. */
   reader: Git;
+  /** All that it reads from, for a git of the repository's own. */
   objectFolders: string[];
   /** Commits whose parents are not to be had. */
   shallow: string[];
@@ -26,72 +32,77 @@ export interface RepositoryPair {
 
 /** Where objects may come from besides the store and the repository itself. */
 export interface ObjectSources {
-  bench: Workbench;
   /** Object folders, such as a fetch that has not been accepted yet. */
-  objectFolders?: string[];
+  objectFolders?: string[] | undefined;
   /** Other checkouts that can lend their commits to a repository that has to be made anew. */
-  lenders?: string[];
+  lenders?: string[] | undefined;
 }
 
 /** Pairs a saved repository with what stands in its place now. */
 export async function pairUp(
   saved: RepositorySnapshot,
-  { captured, bench, lenders = [], ...sources }: ObjectSources & { captured: Capture },
+  { captured, lenders = [], ...sources }: ObjectSources & { captured: Capture },
 ): Promise<RepositoryPair> {
-  const { prefix, format, history } = saved;
+  const { prefix, format, history, others } = saved;
+  const { transaction } = captured.job;
   const repository = captured.repositories.get(prefix);
-  const current = captured.snapshot.repositories.find((part) => part.prefix === prefix);
-  const gitDirs = repository
+  const current = partAt(captured.snapshot, prefix) ?? emptyRepository(saved);
+  const canUseGit = repository
+    ? repository.format === format
+    : !saved.git || !exists(`${locate(captured.root, prefix)}/.git`);
+  const own = repository
     ? [repository.commonDir]
-    : await lendingGitDirs(saved, { captured, lenders });
-  const objectFolders = [...gitDirs.map((dir) => `${dir}/objects`), ...sources.objectFolders ?? []];
-  const plain = bench.reader(format, objectFolders);
+    : lendingGitDirs(saved, [captured.root, ...lenders]);
+  const gitDirs = canUseGit ? own : [];
+  const borrowed = [...gitDirs.map((dir) => `${dir}/objects`), ...sources.objectFolders ?? []];
+  const plain = transaction.reader(format, borrowed);
   const edges = gitDirs.flatMap((dir) => readText(`${dir}/shallow`)?.match(/\w+/g) ?? []);
+  const savedEdges = [...history?.shallow ?? [], ...others?.shallow ?? []];
   // The repository's own edges hold even if their parents are at hand elsewhere: it still lacks them.
   const shallow = [
     ...new Set([
       ...repository ? edges : [],
-      ...await withMissingParents(plain, [...edges, ...history?.shallow ?? []]),
+      ...await withMissingParents(plain, [...edges, ...savedEdges]),
     ]),
   ];
-  const shallowFile = bench.temporaryPath();
+  const shallowFile = transaction.temporaryPath();
   if (shallow.length > 0) Deno.writeTextFileSync(shallowFile, asLines(shallow), { mode: 0o600 });
-  const needed = new Set([...history?.bases ?? [], ...saved.head ? [saved.head] : []]);
+  const needed = new Set(
+    saved.head === current.head ? [] : history?.bases ?? [saved.head ?? []].flat(),
+  );
   return {
     prefix,
-    current: current ?? emptyRepository(saved),
+    current,
     saved,
     repository,
+    canUseGit,
+    hasHiddenFiles: captured.hidesFiles.has(prefix),
     reader: plain.with({ env: { GIT_SHALLOW_FILE: shallowFile } }),
-    objectFolders,
+    objectFolders: [...borrowed, ...transaction.storedObjects(format)],
     shallow,
     hasBase: (await describeObjects(plain, needed)).size === needed.size,
   };
 }
 
 /** Git folders on this machine that may hold the commits that the saved ones build on. */
-async function lendingGitDirs(
-  { prefix, remote, git }: RepositorySnapshot,
-  { captured, lenders }: { captured: Capture; lenders: string[] },
-): Promise<string[]> {
+function lendingGitDirs({ prefix, remote, git }: RepositorySnapshot, roots: string[]): string[] {
   if (!git) return [];
   const name = displayPath(prefix).slice(0, -1);
-  const folders: string[] = [];
-  for (const root of [captured.root, ...lenders]) {
-    const repository = await openRepository(resolve(root, name));
-    folders.push(repository?.commonDir ?? `${root}/.git/modules/${name}`);
+  const folders = roots.flatMap((root) => {
     const local = remote && resolve(root, name, remote.replace(/^file:\/\//, ""));
-    if (local) folders.push(local, `${local}/.git`);
-  }
+    const own = [commonDirOf(resolve(root, name)), `${root}/.git/modules/${name}`];
+    return [...own, ...local ? [local, `${local}/.git`] : []];
+  });
   return [...new Set(folders)].filter((folder) => exists(`${folder}/objects`));
 }
 
 async function withMissingParents(git: Git, candidates: string[]): Promise<string[]> {
   const parents = new Map<string, string[]>();
-  const present = [...(await describeObjects(git, candidates)).keys()];
-  for await (const [oid, commit] of readObjects(git, present)) {
-    parents.set(oid, commit.toString().split("\n\n")[0]!.match(/(?<=^parent )\w+/gm) ?? []);
+  for await (const [oid, commit] of readObjects(git, [...new Set(candidates)])) {
+    parents.set(oid, decode(commit).split("\n\n")[0]!.match(/(?<=^parent )\w+/gm) ?? []);
   }
   const known = await describeObjects(git, [...parents.values()].flat());
-  return present.filter((oid) => parents.get(oid)!.some((parent) => !known.has(parent)));
+  return [...parents].filter(([, own]) => own.some((parent) => !known.has(parent))).map(([oid]) =>
+    oid
+  );
 }

@@ -1,98 +1,122 @@
 // A snapshot is how a worktree differs from its commits. docs/store.md describes the format.
-import * as z from "zod";
 import { displayPath, type GitPath } from "../git/git_path.ts";
-import { asFile, sameEntry } from "../git/objects.ts";
-import { sha256 } from "../system/sha256.ts";
+import type { IndexEntry } from "../git/index_file.ts";
+import { asFile, type Entry, sameEntry } from "../git/objects.ts";
+import type { Operation } from "../git/operation.ts";
+import type { ObjectFormat } from "../git/repository.ts";
+import type { Stash } from "../git/stashes.ts";
+import { isAbsolutePath } from "../system/home.ts";
 
-export const Oid = z.string().check(z.regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/));
-const entry = { mode: z.string().check(z.regex(/^1(00644|00755|20000|60000)$/)), oid: Oid };
-
-const StagedEntry = z.object({ ...entry, stage: z.optional(z.int()) });
-
-const FileEntry = z.object({
-  ...entry,
+/** A file or link and its content. */
+export interface FileEntry extends Entry {
   /** Permission bits, where they are known. */
-  permissions: z.optional(z.int()),
+  permissions?: number | undefined;
   /** The blob is git's form of the file, not its bytes: writing it needs the checkout's filters. */
-  filtered: z.optional(z.boolean()),
-});
-export type FileEntry = z.infer<typeof FileEntry>;
+  filtered?: boolean | undefined;
+}
 
-const Change = z.object({
-  path: z.string(),
+/** One path that differs from HEAD. */
+export interface Change {
+  path: GitPath;
   /** HEAD's entry, if it has one. */
-  base: z.optional(z.object(entry)),
+  base?: Entry | undefined;
   /** The index's entries where they differ from HEAD: none for a removal, several in a conflict. */
-  staged: z.optional(z.array(StagedEntry)),
-  /** What is on disk: `null` for nothing, absent for what the index checks out, or an ignored file. */
-  file: z.optional(z.nullable(FileEntry)),
-  flag: z.optional(z.enum(["intent-to-add", "assume-unchanged", "skip-worktree"])),
+  staged?: IndexEntry[] | undefined;
+  /** An `unread` file is what the index checks out, or else is ignored or skipped. */
+  disk: FileEntry | "absent" | "unread";
+  flag?: "intent-to-add" | "assume-unchanged" | "skip-worktree" | undefined;
   /** Git sees no change here; the file is held because it was about to be overwritten. */
-  pinned: z.optional(z.boolean()),
-});
-export type Change = z.infer<typeof Change>;
+  safetyCopy?: boolean | undefined;
+}
 
-const History = z.object({
-  /** Names the refs that the rest was worked out from. */
-  key: z.string(),
-  /** HEAD, and the commits that a merge or rebase in progress needs. */
-  tips: z.array(Oid),
-  /** The commits that must come from the remote. */
-  bases: z.array(Oid),
-  /** The store's packs that hold everything between bases and tips. */
-  packs: z.array(z.string().check(z.regex(/^[0-9a-f]+$/))),
+/** Commits that the store holds. */
+export interface SavedCommits {
+  tips: string[];
+  /** The commits that they build on, which must come from the remote. */
+  bases: string[];
   /** Saved commits whose parents a shallow clone did not have. */
-  shallow: z.array(Oid),
+  shallow: string[];
+}
+
+/** HEAD's commits, and those that a merge or rebase in progress needs. */
+export interface History extends SavedCommits {
   /** How many of HEAD's commits no remote branch has. */
-  unpushed: z.int(),
+  unpushed: number;
   /** The newest of those, as a short id and a redacted subject. */
-  newest: z.array(z.string()),
+  newest: string[];
   /** The LFS objects that the saved commits point to, by their own SHA-256. */
-  lfs: z.array(z.string()),
-});
-export type History = z.infer<typeof History>;
+  lfs: string[];
+}
 
-const RepositorySnapshot = z.object({
+/** The stashes, and the branches besides HEAD's that have commits which no remote branch has. */
+export interface OtherRefs extends SavedCommits {
+  branches: { name: string; tip: string }[];
+  stashes: Stash[];
+}
+
+/** One repository of a worktree, or a folder without git. */
+export interface RepositorySnapshot {
   /** Where it lies in the worktree: `""`, or a path ending in `/`. */
-  prefix: z.string(),
+  prefix: GitPath;
   /** False for a folder without git. */
-  git: z.boolean(),
-  format: z.enum(["sha1", "sha256"]),
-  head: z.nullable(Oid),
-  branch: z.nullable(z.string()),
+  git: boolean;
+  format: ObjectFormat;
+  head: string | null;
+  branch: string | null;
   /** The main remote's address, without credentials. */
-  remote: z.optional(z.string()),
-  history: z.optional(History),
+  remote?: string | undefined;
+  /** A partial clone, whose commits lack the blobs that it never fetched. */
+  isPartial?: boolean | undefined;
+  history?: History | undefined;
+  others?: OtherRefs | undefined;
   /** Paths are relative to the repository. */
-  changes: z.array(Change),
-  /** The files in `.git` that describe a merge or rebase in progress, as bytes. */
-  operation: z.record(z.string(), z.string()),
+  changes: Change[];
+  operation: Operation;
   /** The blob that holds each LFS object of the saved commits and the index. */
-  lfs: z.record(z.string(), Oid),
-});
-export type RepositorySnapshot = z.infer<typeof RepositorySnapshot>;
+  lfs: Record<string, string>;
+}
 
-/** A file, or with a final `/` the new files of a folder; `""` is the whole worktree. */
-export const Skip = z.object({ path: z.string(), reason: z.string() });
-export type Skip = z.infer<typeof Skip>;
+/**
+ * A file that git does not see: an ignored one, by its path in the worktree, or one outside it, by
+ * its absolute path. It never leaves the store unasked. Its blob is always named by SHA-1.
+ */
+export interface PrivateFile {
+  path: GitPath;
+  file: FileEntry;
+}
 
-export const Snapshot = z.object({
+/** What was not saved: a file, or with a final `/` the new files of a folder. `""` is all of them. */
+export interface Skip {
+  /** Relative to the worktree, unless it lies outside. */
+  path: string;
+  /** Why, in words for the user. */
+  reason: string;
+}
+
+/** A worktree's state. */
+export interface Snapshot {
   /** The worktree's own repository first, then those nested in it. */
-  repositories: z.tuple([RepositorySnapshot], RepositorySnapshot),
-  skipped: z.array(Skip),
-  /** Of the untracked files, only those that the session edited were looked at. */
-  partial: z.boolean(),
-});
-export type Snapshot = z.infer<typeof Snapshot>;
+  repositories: [RepositorySnapshot, ...RepositorySnapshot[]];
+  private: PrivateFile[];
+  skipped: Skip[];
+  /** Of the untracked files, only those that a session edited were looked at. */
+  partial: boolean;
+}
 
 /** Skipped paths as people read them; the whole worktree is `.`. */
-export function displaySkips(skips: Skip[]): Skip[] {
+export function displaySkips(skips: readonly Skip[]): Skip[] {
   return skips.map(({ path, reason }) => ({ path: displayPath(path) || ".", reason }));
 }
 
+/** The file's own content, if that was read. */
+export function fileOf(change: Change | undefined): FileEntry | undefined {
+  if (typeof change?.disk === "object") return change.disk;
+}
+
 /** Whether the file on disk differs from HEAD. */
-export function isFileChanged({ base, file, pinned }: Change): boolean {
-  return file !== undefined && !pinned && !sameEntry(asFile(base), file);
+export function isFileChanged(change: Change): boolean {
+  return change.disk !== "unread" && !change.safetyCopy &&
+    !sameEntry(asFile(change.base), fileOf(change));
 }
 
 /** Whether the path holds anything that a commit does not. */
@@ -107,22 +131,37 @@ export function allChanges(snapshot: Snapshot): [GitPath, Change][] {
   );
 }
 
-/** The blobs that a repository's snapshot needs besides its commits. */
-export function blobsOf({ changes, lfs }: RepositorySnapshot): Set<string> {
-  const entries = changes.flatMap(({ file, staged }) => [file, ...staged ?? []]);
-  return new Set([...entries.flatMap((entry) => asFile(entry)?.oid ?? []), ...Object.values(lfs)]);
+/** The repository at a prefix, if the snapshot has one there. */
+export function partAt(snapshot: Snapshot, prefix: GitPath): RepositorySnapshot | undefined {
+  return snapshot.repositories.find((part) => part.prefix === prefix);
 }
 
-/** A hash that two snapshots share when their files, index and HEAD are the same. */
-export function fingerprint({ repositories, skipped }: Snapshot): Promise<string> {
-  const states = repositories.map(({ prefix, head, branch, changes, operation }) => [
-    [prefix, head, branch, operation],
-    changes.filter(({ pinned }) => !pinned).map(({ path, staged, file, flag }) => [
-      [path, flag, staged?.map(({ mode, oid, stage }) => [mode, oid, stage])],
-      file ? [file.mode, file.oid, file.permissions] : String(file),
-    ]),
-  ]);
-  return sha256(JSON.stringify([states, skipped.map(({ path }) => path)]));
+/** The innermost repository that a path lies in. */
+export function partHolding({ repositories }: Snapshot, path: GitPath): RepositorySnapshot {
+  return repositories.findLast(({ prefix }) => path.startsWith(prefix))!;
+}
+
+/** The private files by path. */
+export function privateFiles(snapshot: Snapshot): Map<GitPath, FileEntry> {
+  return new Map(snapshot.private.map(({ path, file }) => [path, file]));
+}
+
+/** Where a path of a snapshot is on disk. */
+export function locate(root: string, path: GitPath): string {
+  return isAbsolutePath(path)
+    ? displayPath(path)
+    : `${root}/${displayPath(path)}`.replace(/\/$/, "");
+}
+
+/** The blobs that a repository's snapshot needs besides its commits. */
+export function blobsOf({ changes, lfs }: RepositorySnapshot): Set<string> {
+  const blobs = new Set(Object.values(lfs));
+  for (const change of changes) {
+    for (const entry of [fileOf(change), ...change.staged ?? []]) {
+      if (asFile(entry)) blobs.add(entry!.oid);
+    }
+  }
+  return blobs;
 }
 
 /** A repository with no commit, no files and nothing staged. */
@@ -131,4 +170,24 @@ export function emptyRepository(
 ): RepositorySnapshot {
   const nothing = { head: null, branch: null, changes: [], operation: {}, lfs: {} };
   return { prefix, git: false, format, ...nothing };
+}
+
+/** The state of an empty folder. */
+export function emptySnapshot(): Snapshot {
+  const top = emptyRepository({ prefix: "", format: "sha1" });
+  return { repositories: [top], private: [], skipped: [], partial: false };
+}
+
+/** A snapshot's commits without its edits: what a worktree's first step is compared with. */
+export function asCommitted(snapshot: Snapshot): Snapshot {
+  return withParts(snapshot, (part) => ({ ...part, changes: [] }));
+}
+
+/** A snapshot with each of its repositories replaced. */
+export function withParts(
+  snapshot: Snapshot,
+  replace: (part: RepositorySnapshot) => RepositorySnapshot,
+): Snapshot {
+  const [top, ...nested] = snapshot.repositories.map(replace);
+  return { ...snapshot, repositories: [top!, ...nested] };
 }

@@ -1,4 +1,3 @@
-import { statePath } from "../system/home.ts";
 import { sha256 } from "../system/sha256.ts";
 
 /** One session in one worktree. Each has its own receipt. */
@@ -12,9 +11,4 @@ export interface Identity {
 /** The identity of a session in a canonical worktree. */
 export async function identify(worktree: string, sessionId: string): Promise<Identity> {
   return { worktree, sessionId, hash: await sha256(`${worktree}\0${sessionId}`) };
-}
-
-/** A path in the folder of all checkpoints, or that folder. */
-export function checkpointsPath(...names: string[]): string {
-  return statePath("checkpoints", ...names);
 }

@@ -1,8 +1,11 @@
-// Where saved content lives. docs/store.md describes the layout.
-import type { ObjectFormat } from "../git/repository.ts";
+// docs/store.md describes the layout.
+import { findWorktree, mainWorktreeOf } from "../git/find_worktree.ts";
 import { Failure } from "../system/failure.ts";
 import {
+  canWriteIn,
+  exists,
   ifExists,
+  isUnwritable,
   listNames,
   makePrivateFolder,
   readText,
@@ -10,87 +13,174 @@ import {
   walkFiles,
 } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
-import { writeAtomic } from "../system/write_atomic.ts";
-import { blobsOf, type Snapshot } from "../snapshot/snapshot.ts";
+import { lock, pollLock, tryLock } from "../system/lock.ts";
+import { sha256 } from "../system/sha256.ts";
+import { Journal } from "./journal.ts";
+import { Pool } from "./pool.ts";
+import { replaceFile } from "./replace_file.ts";
 
-const STORE_VERSION = "1";
+const VERSION = 2;
 const BLOCK = 4096;
-const PACK_ENDINGS = ["pack", "idx", "json"] as const;
 
-/** A path in the store, or the store itself. */
-export function storePath(...names: string[]): string {
-  return statePath("store", ...names);
-}
+/** All saved history. It owns the paths, the locks and the format's version. */
+export class Store {
+  private constructor(private readonly folder: string) {}
 
-/** Makes the store if it is missing, and refuses one that a later version wrote. */
-export async function prepareStore(): Promise<void> {
-  const version = readText(storePath("version"))?.trim();
-  if (version !== undefined && version !== STORE_VERSION) {
-    throw new Failure(`Cannot use the checkpoint store: its format is version ${version}`, {
-      hint: "Install a newer specweave",
+  /** Opens the store without making it, and refuses one that a later version wrote. */
+  static open(): Store {
+    const store = new Store(statePath("store"));
+    const version = store.#version();
+    if (version > VERSION) {
+      throw new Failure(`Cannot use the checkpoint store: its format is version ${version}`, {
+        hint: "Install a newer specweave",
+      });
+    }
+    return store;
+  }
+
+  /** A path in the store, for the other files of this folder. */
+  path(...names: string[]): string {
+    return [this.folder, ...names].join("/");
+  }
+
+  /** Makes the store ready for writing. A program for format 1 refuses it from now on. */
+  prepare(): void {
+    if (this.#version() === VERSION) return;
+    makePrivateFolder(this.folder);
+    this.noteTime("thinned");
+    replaceFile(this.path("version"), `${VERSION}\n`);
+  }
+
+  /** Whether checkpoints in format 1 are still waiting to be taken over. */
+  get needsMigration(): boolean {
+    return ["order", "blobs"].some((name) => exists(this.path(name)));
+  }
+
+  /** False in a sandbox that keeps the home folder read-only, and on a full disk. */
+  get isWritable(): boolean {
+    return canWriteIn([this.folder, statePath()].find(exists) ?? statePath(".."));
+  }
+
+  /** A worktree's history, if it has any. One that was moved takes its history along. */
+  async find(worktree: string): Promise<Journal | undefined> {
+    const folder = await this.#journalFolder(worktree);
+    if (exists(folder)) return new Journal(folder, worktree);
+    const moved = this.journals().find((journal) => journal.hasMovedTo(worktree));
+    if (!moved) return;
+    try {
+      ifExists(() => Deno.renameSync(moved.folder, folder));
+    } catch (error) {
+      if (!isUnwritable(error)) throw error;
+      return new Journal(moved.folder, worktree);
+    }
+    const journal = new Journal(folder, worktree);
+    journal.describe({});
+    return journal;
+  }
+
+  /** A worktree's history, begun if need be. The worktrees of a repository share a pool. */
+  async journal(worktree: string): Promise<Journal> {
+    this.prepare();
+    const journal = await this.find(worktree) ??
+      new Journal(await this.#journalFolder(worktree), worktree);
+    if (journal.about) return journal;
+    makePrivateFolder(`${journal.folder}/steps`);
+    journal.describe({ pool: await this.poolNameFor(worktree) });
+    return journal;
+  }
+
+  /** The history of every worktree. */
+  journals(): Journal[] {
+    return listNames(this.path("worktrees")).map((name) =>
+      new Journal(this.path("worktrees", name))
+    );
+  }
+
+  /** The name of the pool that a worktree's content is in, or would be. */
+  async poolNameFor(worktree: string): Promise<string> {
+    const main = findWorktree(worktree) === worktree ? mainWorktreeOf(worktree) : worktree;
+    for (const candidate of new Set([worktree, main])) {
+      const known = (await this.find(candidate))?.about?.pool;
+      if (known) return known;
+    }
+    return (await sha256(main)).slice(0, 16);
+  }
+
+  /** The pool of that name. */
+  pool(name: string): Pool {
+    return new Pool(this.path("pools", name), name);
+  }
+
+  /** Every pool. */
+  pools(): Pool[] {
+    return listNames(this.path("pools")).map((name) => this.pool(name));
+  }
+
+  /** Removes a pool if no worktree uses it, and says whether it did. */
+  async removeIfUnused(pool: Pool): Promise<boolean> {
+    const isUnused = () => this.journals().every(({ about }) => about && about.pool !== pool.name);
+    if (!isUnused()) return false;
+    using _alone = await this.exclude();
+    if (isUnused()) remove(pool.folder);
+    return !exists(pool.folder);
+  }
+
+  /** Keeps anything from being dropped until the result is disposed of. */
+  async share(): Promise<Disposable | undefined> {
+    // Opened for reading, so that it works where the store cannot be written.
+    const file = ifExists(() => Deno.openSync(this.path("lock")));
+    if (!file) {
+      return exists(this.folder) ? await lock(this.path("lock"), { shared: true }) : undefined;
+    }
+    if (!file.tryLockSync(false)) await file.lock(false);
+    return file;
+  }
+
+  /** Waits for a moment without saves or readers, and never holds one up meanwhile. Be brief. */
+  async exclude(patience = 60_000): Promise<Disposable> {
+    const end = performance.now() + patience;
+    const alone = await pollLock(this.path("lock"), () => performance.now() > end);
+    if (alone) return alone;
+    throw new Failure("Cannot tidy the checkpoint store: it is in use", {
+      hint: "Try again later",
     });
   }
-  makePrivateFolder(storePath("tmp"));
-  if (version === undefined) await writeAtomic(storePath("version"), `${STORE_VERSION}\n`);
-}
 
-/** Where a blob lies, relative to the store. */
-export function blobFile(format: ObjectFormat, oid: string): string {
-  return `blobs/${format}/${oid.slice(0, 2)}/${oid.slice(2)}`;
-}
+  /** Waits for the right to compact, drop or migrate, which one process has at a time. */
+  lockUpkeep(): Promise<Disposable> {
+    return lock(this.path("upkeep"));
+  }
 
-/** Where the packs of commits lie, relative to the store. */
-export function packFolder(format: ObjectFormat): string {
-  return `commits/${format}/pack`;
-}
+  /** The same right, if nobody else has it. */
+  tryLockUpkeep(): Disposable | undefined {
+    return tryLock(this.path("upkeep"));
+  }
 
-/** The files of a pack, relative to the store, in the order that they must appear. */
-export function packFiles(format: ObjectFormat, name: string): string[] {
-  return PACK_ENDINGS.map((ending) => `${packFolder(format)}/pack-${name}.${ending}`);
-}
+  /** The space that the store and the receipts take, without the work of saves under way. */
+  size(): number {
+    const folders = [this.path("pools"), this.path("worktrees"), statePath("checkpoints")];
+    return folders.values().flatMap((folder) => walkFiles(folder))
+      .reduce((total, [, { size }]) => total + Math.ceil(size / BLOCK) * BLOCK, 0);
+  }
 
-/** Every file of the store that a snapshot needs, relative to the store. */
-export function contentFiles({ repositories }: Snapshot): string[] {
-  return repositories.flatMap((repository) => [
-    ...Array.from(blobsOf(repository), (oid) => blobFile(repository.format, oid)),
-    ...repository.history?.packs.flatMap((name) => packFiles(repository.format, name)) ?? [],
-  ]);
-}
+  /** When something last happened, such as a tool's save or the daily thinning. */
+  lastTime(what: string): string | undefined {
+    const time = readText(this.path("times", what));
+    if (time && !Number.isNaN(Date.parse(time))) return time;
+  }
 
-/** Removes what killed processes left. Hold the store's lock exclusively. */
-export function sweepLeftovers(): void {
-  for (const name of listNames(storePath("tmp"))) remove(storePath("tmp", name));
-}
+  /** Notes a time for {@linkcode lastTime}. */
+  noteTime(what: string, time: string = new Date().toISOString()): void {
+    makePrivateFolder(this.path("times"));
+    replaceFile(this.path("times", what), time);
+  }
 
-/** The space that a file takes: whole blocks. */
-export function sizeOnDisk({ size }: Deno.FileInfo): number {
-  return Math.ceil(size / BLOCK) * BLOCK;
-}
+  /** An empty or garbled file counts as none, and is written again. */
+  #version(): number {
+    return Number(readText(this.path("version"))) || 0;
+  }
 
-/** The bytes in use, from a running tally, so that no save has to measure the store. */
-export function storeSize(): number {
-  const lines = readText(storePath("size"))?.split("\n") ?? [];
-  return Math.max(0, lines.reduce((total, line) => total + (Number(line) || 0), 0));
-}
-
-/** Adds to the tally. One short append is atomic, so workers need no lock for it. */
-export function addToStoreSize(bytes: number): void {
-  Deno.writeTextFileSync(storePath("size"), `${bytes}\n`, { append: true, mode: 0o600 });
-}
-
-/** Replaces the tally with a measured size, and notes the time. Hold the lock exclusively. */
-export function recordPrune(bytes: number): void {
-  Deno.writeTextFileSync(storePath("size"), `${bytes}\n`, { mode: 0o600 });
-  Deno.writeTextFileSync(storePath("pruned"), new Date().toISOString(), { mode: 0o600 });
-}
-
-/** When the store was last pruned, or else made. */
-export function lastPruned(): Date | undefined {
-  const modified = (name: string) => ifExists(() => Deno.statSync(storePath(name)).mtime);
-  return modified("pruned") ?? modified("version") ?? undefined;
-}
-
-/** The space that the files in a folder take. */
-export function folderSize(folder: string): number {
-  return walkFiles(folder).reduce((total, [, info]) => total + sizeOnDisk(info), 0);
+  async #journalFolder(worktree: string): Promise<string> {
+    return this.path("worktrees", (await sha256(worktree)).slice(0, 16));
+  }
 }

@@ -1,3 +1,5 @@
+import { parentOf } from "./home.ts";
+
 /** Runs a file operation, giving `undefined` where the path or a folder on it does not exist. */
 export function ifExists<T>(operation: () => T): T | undefined {
   try {
@@ -58,4 +60,29 @@ export function* walkFiles(
 /** The path with its links resolved, or as it is if it does not exist. */
 export function canonical(path: string): string {
   return ifExists(() => Deno.realPathSync(path)) ?? path;
+}
+
+/** A path with the links in its folders resolved, as far as those exist. It may itself be a link. */
+export function canonicalEntry(path: string): string {
+  const folder = parentOf(path);
+  if (folder.length >= path.length) return path;
+  const real = ifExists(() => Deno.realPathSync(folder)) ?? canonicalEntry(folder);
+  return `${real.replace(/[\\/]$/, "")}/${path.slice(folder.length).replace(/^[\\/]/, "")}`;
+}
+
+/** Whether an error says that we may not write there, or that there is no room. */
+export function isUnwritable(error: unknown): boolean {
+  return error instanceof Deno.errors.PermissionDenied ||
+    /Read-only file system|No space left|not enough space|quota exceeded/i.test(String(error));
+}
+
+/** Whether a file can be made in a folder. Only trying tells, in a sandbox. */
+export function canWriteIn(folder: string): boolean {
+  try {
+    Deno.removeSync(Deno.makeTempFileSync({ dir: folder, prefix: ".specweave-" }));
+    return true;
+  } catch (error) {
+    if (!isUnwritable(error)) throw error;
+    return false;
+  }
 }

@@ -19,15 +19,31 @@ export function statePath(...names: string[]): string {
 
 /** Shortens a path inside the home folder to `~/…`; any other path is returned as it is. */
 export function tildePath(path: string): string {
-  const home = homeDir();
-  if (!isInside(path, home)) return path;
-  const rest = path.slice(home.length);
-  return `~${IS_WINDOWS ? rest.replaceAll("\\", "/") : rest}`;
+  const rest = relativeTo(homeDir(), path);
+  return rest === undefined ? path : `~${rest && `/${rest}`}`;
 }
 
 /** Whether `path` is `folder` or lies below it, going by the text alone. */
 export function isInside(path: string, folder: string): boolean {
-  return path.startsWith(folder) && /^([\\/]|$)/.test(path.slice(folder.length));
+  return relativeTo(folder, path) !== undefined;
+}
+
+/** The way from `folder` down to `path`, with forward slashes; `undefined` if it is not below. */
+export function relativeTo(folder: string, path: string): string | undefined {
+  const [start, whole] = [`${withSlashes(folder).replace(/\/$/, "")}/`, `${withSlashes(path)}/`];
+  const found = whole.slice(0, start.length);
+  const isBelow = IS_WINDOWS ? found.toLowerCase() === start.toLowerCase() : found === start;
+  if (isBelow) return whole.slice(start.length).replace(/\/+$/, "");
+}
+
+/** A path with forward slashes only. */
+export function withSlashes(path: string): string {
+  return IS_WINDOWS ? path.replaceAll("\\", "/") : path;
+}
+
+/** The folder that holds an absolute path. */
+export function parentOf(path: string): string {
+  return path.slice(0, withSlashes(path).lastIndexOf("/")).replace(/^(\w:)?$/, "$&/");
 }
 
 /** Whether `path` starts at a root. */

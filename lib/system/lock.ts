@@ -1,5 +1,7 @@
 // Kernel locks: they end with their process, so a crash leaves nothing to clean up.
 
+import { delay } from "./time.ts";
+
 /** Takes an exclusive lock if it is free. Dispose of the file to release it. */
 export function tryLock(path: string): Deno.FsFile | undefined {
   const file = openLockFile(path);
@@ -12,6 +14,18 @@ export async function lock(path: string, { shared = false } = {}): Promise<Deno.
   const file = openLockFile(path);
   if (!file.tryLockSync(!shared)) await file.lock(!shared);
   return file;
+}
+
+/** Waits for a lock without ever standing in the way of others, and gives up once `until` says so. */
+export async function pollLock(
+  path: string,
+  until: () => boolean,
+): Promise<Deno.FsFile | undefined> {
+  for (let pause = 1;; pause = Math.min(pause + 1, 10)) {
+    const taken = tryLock(path);
+    if (taken || until()) return taken;
+    await delay(pause);
+  }
 }
 
 /** Whether somebody holds the lock right now. */

@@ -27,7 +27,7 @@ export const RUN_ARGUMENTS: readonly string[] = [
 ];
 
 /** The files beside `main` that it loads by name, in the source and in a bundle alike. */
-export const ENTRY_POINTS = ["main_commands", "main_worker", "main_sandbox"] as const;
+export const ENTRY_POINTS = ["main_commands", "main_save", "main_worker", "main_sandbox"] as const;
 
 /** The address of an entry point. */
 export function entryPoint(name: (typeof ENTRY_POINTS)[number]): string {

@@ -1,5 +1,7 @@
+import { encode } from "./bytes.ts";
+import { digest } from "./digest.ts";
+
 /** The SHA-256 of a text's UTF-8 bytes, as 64 hex digits. */
-export async function sha256(text: string): Promise<string> {
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text));
-  return new Uint8Array(digest).toHex();
+export function sha256(text: string): Promise<string> {
+  return digest([encode(text)], { algorithm: "sha256", size: text.length });
 }

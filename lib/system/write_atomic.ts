@@ -1,3 +1,4 @@
+import { encode, writeBytes } from "./bytes.ts";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure } from "./failure.ts";
 import { ifExists, listNames, remove } from "./files.ts";
@@ -42,10 +43,8 @@ export async function writeDurable(
 ): Promise<void> {
   using file = Deno.openSync(path, { write: true, createNew: true, mode: options.mode ?? 0o600 });
   for await (
-    const chunk of typeof content === "string" ? [new TextEncoder().encode(content)] : content
-  ) {
-    for (let done = 0; done < chunk.length;) done += file.writeSync(chunk.subarray(done));
-  }
+    const chunk of typeof content === "string" ? [encode(content)] : content
+  ) writeBytes(file, chunk);
   await file.syncData();
 }
 

@@ -123,7 +123,10 @@ export const Specweave = ({ directory, client }) => {
     if (type === "file.edited") edited.add(file);
     if (type.startsWith("session.") && info?.parentID) parents.set(info.id, info.parentID);
     const id = sessionID ?? part?.sessionID ?? info?.sessionID ?? info?.id;
-    if (type === "session.idle" && existsSync(join(homedir(), ".fd-plan"))) {
+    if (
+      type === "session.idle" &&
+      existsSync(process.env.FLOWDECK_PLAN_DIR || join(homedir(), ".fd-plan"))
+    ) {
       start(["fd-checkpoint"], { cwd: directory });
     }
     if (type === "session.idle" && parents.has(id)) fire(id, "SubagentStop");

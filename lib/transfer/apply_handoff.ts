@@ -3,11 +3,13 @@ import { displayPath } from "../git/git_path.ts";
 import { EMPTY_TREE, rawDiff } from "../git/objects.ts";
 import type { Remote } from "../git/remote.ts";
 import { isPartialClone, type Repository, shallowCommits } from "../git/repository.ts";
-import { applyPlan } from "../restore/apply.ts";
-import { captureFor, saveBefore } from "../restore/carry_out.ts";
+import { withSafetyCopies } from "../capture/safety_copies.ts";
+import { changeCheckout } from "../history/change_checkout.ts";
+import { capturePresent } from "../history/present.ts";
+import type { Context, WorktreeHistory } from "../history/worktree_history.ts";
 import { planRestore } from "../restore/plan.ts";
 import { type Preview, previewOf } from "../restore/preview.ts";
-import { rollBack } from "../restore/restore.ts";
+
 import {
   type Change,
   emptyRepository,
@@ -15,8 +17,7 @@ import {
   type Skip,
   type Snapshot,
 } from "../snapshot/snapshot.ts";
-import type { Workbench } from "../store/workbench.ts";
-import { Failure, messageOf } from "../system/failure.ts";
+
 import { listSome } from "../system/text.ts";
 import { chooseRemote } from "./choose_remote.ts";
 import { FETCH } from "./fetch_handoffs.ts";
@@ -29,7 +30,7 @@ import { editKey, readTransfers, recordTransfer } from "./transfer_record.ts";
 export interface Arrival {
   repository: Repository;
   remote: Remote;
-  bench: Workbench;
+  history: WorktreeHistory;
   /** The object folder that holds the fetch. */
   fetched: string;
   /** Reads the repository, the fetch and the store. */
@@ -38,11 +39,11 @@ export interface Arrival {
 
 /** Switches to a handoff's branch and applies its edits, all or nothing. */
 export async function applyHandoff(
-  handoff: Handoff,
-  arrival: Arrival,
-): Promise<{ changes: Preview; undoId: string }> {
-  const { repository, remote, bench, fetched, reader } = arrival;
-  const { root, format } = repository;
+  context: Context,
+  { handoff, arrival }: { handoff: Handoff; arrival: Arrival },
+): Promise<{ changes: Preview; undoId: string | null }> {
+  const { repository, remote, history, fetched, reader } = arrival;
+  const { format } = repository;
   const id = handoff.commit.slice(0, 7);
   const move = await findMove(handoff, arrival);
   const incoming = await changesOf(handoff, { ...arrival, head: move.head });
@@ -55,9 +56,13 @@ export async function applyHandoff(
       changes,
     }],
     skipped,
+    private: [],
     partial: false,
   });
-  const captured = await captureFor(asSnapshot(incoming), { root, bench });
+  const present = await capturePresent(history, { runFilters: true });
+  const captured = await withSafetyCopies(present.captured, {
+    paths: incoming.map(({ path }) => path),
+  });
   const [from, to] = [repository.head, move.head].map((head) => head ?? EMPTY_TREE[format]);
   const committed = new Set(
     (await rawDiff(reader, ["diff-tree", "-r", from!, to!])).map(({ path }) => path),
@@ -79,7 +84,13 @@ export async function applyHandoff(
     [...incoming, ...kept],
     captured.snapshot.skipped.filter(({ path }) => /(^|\/)$/.test(path)),
   );
-  const plan = await planRestore(target, { captured, bench, id, move, objectFolders: [fetched] });
+  const plan = await planRestore(target, {
+    captured,
+    growing: context.extensions.growing,
+    id,
+    moves: new Map([["", move]]),
+    objectFolders: [fetched],
+  });
   if (plan.blocked.length > 0) {
     const paths = listSome(plan.blocked.map(({ path }) => displayPath(path)));
     throw refusal(handoff, {
@@ -87,25 +98,16 @@ export async function applyHandoff(
       hint: "Move that away, then pick up again",
     });
   }
-  const safety = await saveBefore(plan, { target, bench, note: `Before picking up ${id}` });
-  try {
-    await applyPlan(plan, bench);
-  } catch (cause) {
-    const isUndone = await rollBack(safety, bench).then(() => true, () => false);
-    throw new Failure(
-      `Cannot pick up ${id}: ${messageOf(cause)}. ${
-        isUndone ? "The checkout was put back" : "It stopped halfway"
-      }`,
-      {
-        hint: isUndone
-          ? "Remove the cause, then pick up again"
-          : `Undo it with \`specweave checkpoint restore ${safety.id}\``,
-        cause,
-      },
-    );
-  }
+  const undoId = await changeCheckout(context, {
+    history,
+    present,
+    plan,
+    purpose: { command: "pickup" },
+    note: `Before picking up ${id}`,
+  });
   const stayed = new Set(kept.map(({ path }) => path));
-  const arrived = (await captureFor(asSnapshot([]), { root, bench })).snapshot.repositories[0]
+  const arrived = (await capturePresent(history, { runFilters: true, commits: "none" })).captured
+    .snapshot.repositories[0]
     .changes
     .filter((change) => isWork(change) && !stayed.has(change.path));
   await recordTransfer(repository, {
@@ -117,7 +119,7 @@ export async function applyHandoff(
       stayed: [...stayed],
     },
   });
-  return { changes: previewOf(plan), undoId: safety.id };
+  return { changes: previewOf(plan), undoId };
 }
 
 async function findMove(handoff: Handoff, arrival: Arrival) {

@@ -4,14 +4,14 @@ import { displayPath, type GitPath } from "../git/git_path.ts";
 import { removalEntry, setEntries, updatePaths } from "../git/index_file.ts";
 import { asFile, EMPTY_TREE, type Entry, rawDiff, sameEntry } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Change } from "../snapshot/snapshot.ts";
-import type { Workbench } from "../store/workbench.ts";
+import { type Change, fileOf } from "../snapshot/snapshot.ts";
+import type { Transaction } from "../store/transaction.ts";
 import { ifExists } from "../system/files.ts";
 import { formatMessage, type HandoffMessage } from "./handoff_commit.ts";
 
 interface Options {
   repository: Repository;
-  bench: Workbench;
+  transaction: Transaction;
   travelling: Change[];
   /** Text to add to files in the commit only: ledger events, which count once the push has. */
   appends: Map<GitPath, string>;
@@ -20,14 +20,14 @@ interface Options {
 
 /** Makes the handoff's commit with `git`, which decides where its objects go. */
 export async function buildCommit(git: Git, options: Options): Promise<string> {
-  const { repository: { head, format, config }, bench, travelling, message } = options;
+  const { repository: { head, format, config }, transaction, travelling, message } = options;
   const tree = await buildTree(git, options);
   const inTree = new Map(
     (await rawDiff(git, ["diff-tree", "-r", head ?? EMPTY_TREE[format], tree])).map((
       { path, to },
     ) => [path, to]),
   );
-  const isKnown = (key: string, variable: string) => config.has(key) || Deno.env.has(variable);
+  const isKnown = (key: string, variable: string) => key in config || Deno.env.has(variable);
   const author = git.with({
     env: Object.fromEntries(
       Object.entries(Deno.env.toObject()).filter(([name]) => /^GIT_(AUTHOR|COMMITTER)_/.test(name)),
@@ -60,7 +60,7 @@ export async function buildCommit(git: Git, options: Options): Promise<string> {
     )
       .map(({ mode, oid, stage }) => [stage ? `${path}~${stage}` : path, { mode, oid }] as const)
   );
-  const carrier = bench.withIndex(git);
+  const carrier = transaction.withIndex(git);
   await setEntries(carrier, homeless);
   const staging = homeless.length > 0 &&
     await commit(await carrier.text(["write-tree"]), {
@@ -78,22 +78,24 @@ export async function buildCommit(git: Git, options: Options): Promise<string> {
 /** The files as git would commit them: through its filters and line-end conversion. */
 async function buildTree(
   base: Git,
-  { repository, bench, travelling, appends }: Options,
+  { repository, transaction, travelling, appends }: Options,
 ): Promise<string> {
   const { head, format, root } = repository;
   // A sparse index would hide paths, and `safecrlf` would refuse files that the user can still commit later.
-  const git = bench.withIndex(base).with({
+  const git = transaction.withIndex(base).with({
     config: { "core.sparseCheckout": "false", "core.safecrlf": "false" },
   });
   if (head) await git.run(["read-tree", head]);
   const removal = removalEntry(format);
-  const starts = travelling.flatMap(({ path, staged, file }): [GitPath, Entry][] => {
+  const starts = travelling.flatMap(({ path, staged, disk }): [GitPath, Entry][] => {
     const [entry] = staged ?? [];
-    if (entry && !entry.stage && (file !== null || !asFile(entry))) return [[path, entry]];
-    return file === null || (staged?.length === 0 && !file) ? [[path, removal]] : [];
+    if (entry && !entry.stage && (disk !== "absent" || !asFile(entry))) return [[path, entry]];
+    return disk === "absent" || (staged?.length === 0 && disk === "unread")
+      ? [[path, removal]]
+      : [];
   });
   await setEntries(git, starts);
-  const onDisk = travelling.filter(({ file }) => file).map(({ path }) => path);
+  const onDisk = travelling.filter(fileOf).map(({ path }) => path);
   await updatePaths(git, { flags: ["--add", "--remove", "--replace"], paths: onDisk });
   for (const [path, text] of appends) {
     const name = displayPath(path);

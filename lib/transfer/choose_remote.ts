@@ -2,9 +2,9 @@ import { isBranchName } from "../git/branch_name.ts";
 import { Remote } from "../git/remote.ts";
 import { mainRemote, remotesOf, type Repository } from "../git/repository.ts";
 import { readLimits } from "../store/limits.ts";
-import { alternates, type Workbench } from "../store/workbench.ts";
+import { alternates } from "../store/scratch.ts";
+import type { Transaction } from "../store/transaction.ts";
 import { Failure } from "../system/failure.ts";
-import { makePrivateFolder } from "../system/files.ts";
 
 /** Which remote and branch a transfer uses, where the user says. */
 export interface Route {
@@ -40,9 +40,8 @@ export async function chooseRemote(
 /** An environment in which git writes objects aside, so that a refusal leaves `.git` as it was. */
 export function quarantine(
   { commonDir }: Repository,
-  bench: Workbench,
+  transaction: Transaction,
 ): { folder: string; env: Record<string, string> } {
-  const folder = bench.temporaryPath();
-  makePrivateFolder(`${folder}/pack`);
+  const folder = transaction.objectFolder();
   return { folder, env: { GIT_OBJECT_DIRECTORY: folder, ...alternates([`${commonDir}/objects`]) } };
 }

@@ -1,4 +1,4 @@
-import type { Receipt } from "../history/receipt.ts";
+import type { Step } from "../snapshot/step.ts";
 import { type Agent, PLAIN_TERMINAL } from "../tools/agent.ts";
 import { type Board, loadBoard, type Task } from "../frameworks/specweave/board.ts";
 import { isTaken } from "../frameworks/specweave/fold.ts";
@@ -31,7 +31,7 @@ export interface ClaimPlan {
 interface Options {
   agent: Agent;
   /** The worktree's newest checkpoint from a tool. */
-  latestSession: Receipt | undefined;
+  latestSession: Step | undefined;
   keep: boolean;
   note: string | undefined;
 }
@@ -86,9 +86,9 @@ function callersClaims(
     .filter(({ e, by }) => e === "session" && by.endsWith(`@${agent.host}`))
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at)).at(-1);
   const latest = latestSession
-    ? { id: `${latestSession.tool}@${agent.host}`, session: latestSession.sessionId }
+    ? { id: `${latestSession.tool}@${agent.host}`, session: latestSession.session }
     : { id: introduced?.by, session: introduced?.note?.replace(/^session /, "") };
   const callers = isPlain ? [agent, latest] : [agent];
-  return ({ by, session }) =>
-    callers.some((caller) => session ? session === caller.session : by === caller.id);
+  return ({ by, session, worktree }) =>
+    callers.some((caller) => session ? session === caller.session : by === caller.id && !worktree);
 }

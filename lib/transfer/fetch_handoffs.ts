@@ -1,3 +1,4 @@
+import { decode } from "../system/bytes.ts";
 import type { Git } from "../git/git.ts";
 import { describeObjects, readObjects } from "../git/objects.ts";
 import type { Remote } from "../git/remote.ts";
@@ -39,7 +40,7 @@ export async function fetchHandoffs(
       if ((await describeObjects(reader, commits)).size < commits.size) continue;
       const handoffs = await Array.fromAsync(
         readObjects(reader, [...commits]),
-        ([oid, raw]) => parseHandoff(oid, raw.toString()),
+        ([oid, raw]) => parseHandoff(oid, decode(raw)),
       );
       return handoffs.filter((one) => one !== undefined).sort((a, b) =>
         Date.parse(b.at) - Date.parse(a.at)

@@ -1,26 +1,27 @@
 import { resolve } from "node:path";
-import { describeCapture } from "../history/describe.ts";
-import { listCheckpoints } from "../history/history.ts";
-import { identify } from "../store/identity.ts";
-import { tryReadManifest } from "../history/manifest.ts";
-import { pruneIfDue } from "../history/prune.ts";
+import { notesAt, summariseChanges } from "../history/describe.ts";
+import { capturePresent } from "../history/present.ts";
+import { attachNotes } from "../history/save.ts";
+import { publishStep } from "../history/publish_step.ts";
 import type { Receipt } from "../history/receipt.ts";
-import { recordCheckpoint } from "../history/record.ts";
-import { readContext } from "../document/context.ts";
+import { recordPresent } from "../history/record_step.ts";
+import { withLatestWords } from "../history/working_session.ts";
+import { type Context, WorktreeHistory } from "../history/worktree_history.ts";
+import { describe } from "../frameworks/extensions.ts";
+import { lockLedger } from "../frameworks/specweave/shared_ledger.ts";
 import {
   type HandoffNotes,
   noteSections,
   redactNotes,
   renderHandoffDocument,
 } from "../document/handoff_document.ts";
-import { refreshNotes } from "../document/read_session.ts";
-import type { SessionNotes } from "../document/session_notes.ts";
+
 import { worktreeOf } from "../git/find_worktree.ts";
-import { displayPath, outside, outsideAll, pathsIn } from "../git/git_path.ts";
-import { type Capture, capture } from "../capture/capture.ts";
-import { readLimits } from "../store/limits.ts";
+import { displayPath, outside, pathsIn, within } from "../git/git_path.ts";
+import type { Capture } from "../capture/capture.ts";
+
 import { allChanges, displaySkips } from "../snapshot/snapshot.ts";
-import { Workbench } from "../store/workbench.ts";
+
 import { currentAgent } from "../tools/agent.ts";
 import { appendEvents, appendText, ledgerPath } from "../frameworks/specweave/ledger.ts";
 import { Failure } from "../system/failure.ts";
@@ -34,8 +35,6 @@ import { selectEdits } from "./select_edits.ts";
 
 /** Options of {@linkcode handoff}. */
 export interface HandoffOptions extends HandoffNotes, Route {
-  /** Any folder of the worktree. */
-  directory: string;
   /** Also push the latest session's requests, reply and todos, redacted. */
   withConversation?: boolean | undefined;
   /** Leave the caller's task claims as they are. */
@@ -70,18 +69,15 @@ export interface HandoffResult {
 }
 
 /** Saves a checkpoint, pushes the work, and only then releases the caller's claims. */
-export async function handoff(options: HandoffOptions): Promise<HandoffResult> {
-  const result = await handOver(worktreeOf(options.directory), options);
-  if (!options.dryRun) await pruneIfDue();
-  return result;
-}
-
-async function handOver(root: string, options: HandoffOptions): Promise<HandoffResult> {
+export async function handoff(context: Context, options: HandoffOptions): Promise<HandoffResult> {
   const { dryRun, keepClaims = false } = options;
-  const directory = canonical(options.directory);
+  const directory = canonical(context.directory);
+  const root = worktreeOf(directory);
   using _alone = await lockNamed(root);
-  using bench = await Workbench.open();
-  const captured = await capture(root, { bench, limits: readLimits().limits, runFilters: true });
+  using history = await WorktreeHistory.open(context, { worktree: root, create: !dryRun });
+  const { transaction } = history;
+  const present = await capturePresent(history, { runFilters: true, automatic: false });
+  const { captured } = present;
   const repository = captured.repositories.get("");
   const remote = repository && !options.noPush
     ? await chooseRemote(repository, options)
@@ -94,9 +90,14 @@ async function handOver(root: string, options: HandoffOptions): Promise<HandoffR
   const agent = currentAgent();
   const notes = await redactNotes(options);
   // A caller that has a session must never push a parallel one's conversation.
-  const latestSession = listCheckpoints(root)
-    .find(({ tool, sessionId }) => tool && sessionId === (agent.session ?? sessionId));
-  const session = await notesOf(latestSession);
+  const latestSession = history.steps().find(({ tool, session }) =>
+    tool && session === (agent.session ?? session)
+  );
+  const session = latestSession &&
+    (await withLatestWords(
+      await notesAt(latestSession, { checkpoint: { journal: history.journal! }, history }),
+      latestSession,
+    )).conversation;
   const note = [notes.reason, notes.next && `next: ${oneLine(notes.next, 300)}`].filter(Boolean)
     .join(" · ");
   const claims = planClaims(directory, {
@@ -110,23 +111,31 @@ async function handOver(root: string, options: HandoffOptions): Promise<HandoffR
     by: agent.id,
     at,
     notes,
-    changes: await (await describeCapture({ ...captured, snapshot: selection.snapshot }, bench))
-      .summarise(),
-    context: await readContext(
+    changes: await summariseChanges(selection.snapshot, { history }),
+    context: (await describe(
       directory,
       new Map([...claims.events].map(([{ id }, events]) => [id, events])),
-    ),
+    )).context ?? [],
     session: options.withConversation ? session : undefined,
   });
-  const checkpoint = dryRun ? null : await recordCheckpoint(captured, {
-    bench,
-    identity: await identify(root, "handoff"),
-    trigger: "handoff",
-    session: session && { ...session, tool: undefined },
-    directory,
-    sections: noteSections(notes),
-  });
-
+  const save = async () => {
+    let step;
+    {
+      using _saving = await history.journal!.lockSaving(() => false);
+      step = await recordPresent(history, {
+        present,
+        event: { trigger: "handoff", session: "handoff", at },
+      });
+    }
+    const words = {
+      ...await describe(directory),
+      conversation: session,
+      directory,
+      opening: noteSections(notes),
+    };
+    return await publishStep(history, await attachNotes(history, { step, notes: words }));
+  };
+  const checkpoint = dryRun ? null : await save();
   const travels = outside(selection.behind.map(({ path }) => path));
   const appends = new Map(
     [...claims.events].flatMap(([increment, events]) =>
@@ -149,13 +158,13 @@ async function handOver(root: string, options: HandoffOptions): Promise<HandoffR
       ...options,
       repository: repository!,
       remote,
-      bench,
+      transaction,
       appends,
       message,
     })
     : null;
   for (const [increment, events] of dryRun ? [] : claims.events) {
-    using _ledger = await lockNamed(increment.folder);
+    using _ledger = await lockLedger(increment);
     appendEvents(increment, events);
   }
   return {
@@ -174,18 +183,16 @@ async function handOver(root: string, options: HandoffOptions): Promise<HandoffR
   };
 }
 
-async function notesOf(receipt: Receipt | undefined): Promise<SessionNotes | undefined> {
-  const saved = receipt && (await tryReadManifest(receipt))?.session;
-  return saved && await refreshNotes(saved, receipt);
-}
-
 /** A path that matches nothing is refused: the file that was meant would be pushed. */
-function excludedPaths({ root, snapshot }: Capture, { directory, exclude = [] }: HandoffOptions) {
+function excludedPaths(
+  { root, snapshot }: Capture,
+  { directory, exclude = [] }: HandoffOptions & { directory: string },
+) {
   const changed = allChanges(snapshot).map(([path]) => path);
   return exclude.map((typed) => {
     const absolute = resolve(directory, typed);
     const [path] = absolute === root ? [""] : pathsIn(root, [absolute]);
-    if (path !== undefined && (exists(absolute) || !changed.every(outsideAll([path])))) return path;
+    if (path !== undefined && (exists(absolute) || changed.some(within([path])))) return path;
     throw new Failure(`Cannot exclude ${typed}: the worktree has no such file or folder`, {
       exitCode: 2,
       hint: "Check the spelling; patterns are not expanded",

@@ -1,4 +1,5 @@
-import type { HeadMove } from "../history/manifest.ts";
+import { checkedOut } from "../snapshot/path_state.ts";
+import type { HeadMove } from "../snapshot/step.ts";
 import { clashes, isBranchName } from "../git/branch_name.ts";
 import type { Git } from "../git/git.ts";
 import { displayPath, type GitPath } from "../git/git_path.ts";
@@ -15,7 +16,7 @@ import {
 import { hasCommits } from "../git/range.ts";
 import type { Repository } from "../git/repository.ts";
 import { worktreeOn } from "../git/worktrees.ts";
-import { isLedger } from "../restore/ledger_merge.ts";
+import { isLedger } from "../frameworks/specweave/ledger_merge.ts";
 import type { Change } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
 import { IS_WINDOWS, tildePath } from "../system/home.ts";
@@ -119,13 +120,13 @@ export async function changesOf(
     const isOvertaken = later.has(path) && !isLedger(path);
     if (isOvertaken && !sameEntry(later.get(path), to)) conflicts.push(path);
     if (isOvertaken) return [];
-    const file = asFile(to) ? { ...to!, filtered: true } : null;
+    const disk = checkedOut(to) ?? "absent";
     const flag = marked.has(path) ? "intent-to-add" : undefined;
     return [{
       path,
       base: later.has(path) ? later.get(path) : from,
       staged: staged.get(path),
-      file,
+      disk,
       flag,
     }];
   });

@@ -1,9 +1,10 @@
+import { decode } from "../system/bytes.ts";
 import type { Git } from "../git/git.ts";
 import { displayPath, type GitPath, outside } from "../git/git_path.ts";
 import { readBlob, sameEntry } from "../git/objects.ts";
-import { isLedger } from "../restore/ledger_merge.ts";
+import { isLedger } from "../frameworks/specweave/ledger_merge.ts";
 import { operationName } from "../git/operation.ts";
-import { type Change, isWork, type RepositorySnapshot } from "../snapshot/snapshot.ts";
+import { type Change, fileOf, isWork, type RepositorySnapshot } from "../snapshot/snapshot.ts";
 import { asObject, parseJson } from "../system/json.ts";
 import { listSome } from "../system/text.ts";
 import type { Handoff } from "./handoff_commit.ts";
@@ -44,9 +45,10 @@ export async function editsToKeep(
   const kept: Change[] = [];
   const dirty: GitPath[] = [];
   for (const change of current.changes.filter(isWork)) {
-    const { path, flag, file, staged } = change;
+    const { path, flag, staged } = change;
     const isContested = incoming.has(path) || committed.has(path);
-    const isArriving = incoming.has(path) && !staged && sameEntry(file, incoming.get(path)!.file);
+    const isArriving = incoming.has(path) && !staged &&
+      sameEntry(fileOf(change), fileOf(incoming.get(path)));
     if (isLedger(path) || await isOnlyStamped(change, reader)) {
       if (!isContested) kept.push(change);
     } else if (!isArriving && !travelled.has(editKey(change))) {
@@ -64,13 +66,14 @@ export async function editsToKeep(
 }
 
 /** Whether the only edit to an increment's metadata is the one that comes with a ledger append. */
-async function isOnlyStamped({ path, base, file }: Change, reader: Git): Promise<boolean> {
+async function isOnlyStamped(change: Change, reader: Git): Promise<boolean> {
+  const [{ path, base }, file] = [change, fileOf(change)];
   if (!/(^|\/)\.specweave\/increments\/[^/]+\/metadata\.json$/.test(path) || !base || !file) {
     return false;
   }
   const [before, after] = await Promise.all([base, file].map(async ({ oid }) => {
     const { updated: _, lastActivity: __, ...rest } =
-      asObject(parseJson(String(await readBlob(reader, oid)))) ?? { oid };
+      asObject(parseJson(decode(await readBlob(reader, oid)))) ?? { oid };
     return rest;
   }));
   return JSON.stringify(after?.status === "active" ? { ...before, status: "active" } : before) ===

@@ -1,11 +1,13 @@
-import { latestOf, listCheckpoints } from "../history/history.ts";
-import { pruneIfDue } from "../history/prune.ts";
-import type { Receipt } from "../history/receipt.ts";
+import { checkpointAt } from "../history/checkpoint.ts";
+import { describe } from "../history/describe.ts";
+import { type Context, WorktreeHistory } from "../history/worktree_history.ts";
+import { lockLedger } from "../frameworks/specweave/shared_ledger.ts";
+import { type Receipt, receiptOf } from "../history/receipt.ts";
 import { worktreeOf } from "../git/find_worktree.ts";
 import type { Git } from "../git/git.ts";
 import { openRepository, type Repository } from "../git/repository.ts";
 import type { Preview } from "../restore/preview.ts";
-import { Workbench } from "../store/workbench.ts";
+import type { Step } from "../snapshot/step.ts";
 import { currentAgent } from "../tools/agent.ts";
 import { loadBoard } from "../frameworks/specweave/board.ts";
 import { describeProject } from "../frameworks/specweave/describe.ts";
@@ -17,7 +19,7 @@ import {
 } from "../frameworks/specweave/project.ts";
 import { sessionEvents } from "../frameworks/specweave/task_actions.ts";
 import { Failure } from "../system/failure.ts";
-import { canonical, readText } from "../system/files.ts";
+import { canonical } from "../system/files.ts";
 import { lockNamed } from "../store/named_lock.ts";
 import { printable } from "../system/text.ts";
 import { applyHandoff } from "./apply_handoff.ts";
@@ -28,8 +30,6 @@ import { readTransfers } from "./transfer_record.ts";
 
 /** Options of {@linkcode pickup}. */
 export interface PickupOptions extends Route {
-  /** Any folder of the worktree. */
-  directory: string;
   /** The start of a handoff's commit id, or its branch. */
   id?: string | undefined;
   /** Only read the document. */
@@ -74,39 +74,52 @@ const NOTHING: Outcome = {
 };
 
 /** Fetches a handoff and applies it to a clean checkout. A refusal changes nothing. */
-export async function pickup(options: PickupOptions): Promise<PickupResult> {
-  const root = worktreeOf(options.directory);
-  const directory = canonical(options.directory);
-  const repository = await openRepository(root);
-  let outcome = repository ? await takeFromRemote(repository, { ...options, directory }) : NOTHING;
-  const receipts = listCheckpoints(root);
-  const local = receipts.find(({ trigger }) => trigger === "handoff");
-  const isNewer = ({ savedAt }: Receipt) =>
-    Date.parse(savedAt) > Date.parse(outcome.handoff?.at ?? "0");
+export async function pickup(context: Context, options: PickupOptions): Promise<PickupResult> {
+  const directory = canonical(context.directory);
+  const root = worktreeOf(directory);
+  using _alone = await lockNamed(root);
+  using history = await WorktreeHistory.open(context, { worktree: root });
+  const repository = await openRepository(root, context.signal);
+  let outcome = repository
+    ? await takeFromRemote(context, { repository, history, options })
+    : NOTHING;
+  const local = history.steps({ holding: `"trigger":"handoff"` }).find(({ trigger }) =>
+    trigger === "handoff"
+  );
+  const isNewer = ({ at }: Step) => Date.parse(at) > Date.parse(outcome.handoff?.at ?? "0");
   if (local && isNewer(local) && !options.id && ["none", "already"].includes(outcome.status)) {
-    outcome = {
-      ...outcome,
-      status: "local",
-      handoff: null,
-      document: readText(local.docPath) ?? null,
-    };
+    const { document } = await describe(checkpointAt(history.journal!, local), {
+      history,
+      step: local,
+    });
+    outcome = { ...outcome, status: "local", handoff: null, document };
   }
-  const latest = latestOf(receipts);
-  if (outcome.undoId) await pruneIfDue();
+  const latest = history.steps().find(({ session, files, unpushed }) =>
+    session !== "safety" && files + unpushed > 0
+  );
+  const checkpoint = latest && checkpointAt(history.journal!, latest);
   return {
     ...outcome,
     project: await Promise.try(() => describeProject(directory).lines).catch(ignoreFailure),
-    newerCheckpoint: latest && latest.trigger !== "handoff" && isNewer(latest) ? latest : null,
+    newerCheckpoint: checkpoint && checkpoint.first.id !== local?.id && isNewer(checkpoint.first)
+      ? receiptOf(checkpoint)
+      : null,
   };
 }
 
-async function takeFromRemote(repository: Repository, options: PickupOptions): Promise<Outcome> {
-  const { root, format, commonDir, branch } = repository;
-  using _alone = await lockNamed(root);
-  using bench = await Workbench.open();
-  const { folder: fetched, env } = quarantine(repository, bench);
+async function takeFromRemote(
+  context: Context,
+  { repository, history, options }: {
+    repository: Repository;
+    history: WorktreeHistory;
+    options: PickupOptions;
+  },
+): Promise<Outcome> {
+  const { format, commonDir, branch } = repository;
+  const { transaction } = history;
+  const { folder: fetched, env } = quarantine(repository, transaction);
   const remote = await chooseRemote(repository, { ...options, env });
-  const reader = bench.reader(format, [`${commonDir}/objects`, fetched]).with({
+  const reader = transaction.reader(format, [`${commonDir}/objects`, fetched]).with({
     env: { GIT_SHALLOW_FILE: `${commonDir}/shallow` },
   });
   const handoffs = remote ? await fetchHandoffs(remote, { ref: options.ref, reader }) : [];
@@ -121,13 +134,13 @@ async function takeFromRemote(repository: Repository, options: PickupOptions): P
     waiting: waiting.map(summaryOf),
   };
   if (options.noApply) return { ...shown, status: "shown" };
-  const arrival = { repository, remote: remote!, bench, fetched, reader };
+  const arrival = { repository, remote: remote!, history, fetched, reader };
   // Asked for by id, a known handoff is applied again to a clean checkout, as after an undo.
   if (seen.includes(chosen.commit) && !(options.id && await isClean(repository))) {
     return { ...shown, status: "already" };
   }
-  const applied = await applyHandoff(chosen, arrival);
-  await notePickup(chosen, options.directory).catch(ignoreFailure);
+  const applied = await applyHandoff(context, { handoff: chosen, arrival });
+  await notePickup(chosen, canonical(context.directory)).catch(ignoreFailure);
   return { ...shown, ...applied, status: "applied" };
 }
 
@@ -175,7 +188,7 @@ async function notePickup(
   const increment = (project && listIncrements(project).find(({ id }) => id === named)) ??
     (second ? undefined : only);
   if (!project || !increment) return;
-  using _alone = await lockNamed(increment.folder);
+  using _alone = await lockLedger(increment);
   const board = loadBoard(increment, { project });
   const agent = currentAgent();
   const at = timeAfter(board.events.filter(({ e }) => e === "handoff"));

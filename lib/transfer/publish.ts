@@ -3,7 +3,7 @@ import { describeObjects, readRefs } from "../git/objects.ts";
 import { copyObjects } from "../git/range.ts";
 import type { Remote } from "../git/remote.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Workbench } from "../store/workbench.ts";
+import type { Transaction } from "../store/transaction.ts";
 import { Failure } from "../system/failure.ts";
 import { buildCommit } from "./build_commit.ts";
 import { quarantine } from "./choose_remote.ts";
@@ -26,7 +26,7 @@ export interface Pushed {
 interface Options {
   repository: Repository;
   remote: Remote;
-  bench: Workbench;
+  transaction: Transaction;
   appends: Map<GitPath, string>;
   message: Omit<HandoffMessage, "staged" | "intentToAdd">;
   ref?: string | undefined;
@@ -39,7 +39,7 @@ export async function publish(
   { travelling, behind }: Selection,
   options: Options,
 ): Promise<Pushed> {
-  const { repository, remote, bench, ref, dryRun } = options;
+  const { repository, remote, transaction, ref, dryRun } = options;
   const { head, branch } = repository;
   const wanted = ref ?? `wip/${branch ?? "detached"}`;
   if (wanted === branch) {
@@ -49,7 +49,7 @@ export async function publish(
     });
   }
   const { commits: ours, last } = readTransfers(repository);
-  const aside = repository.git.with({ env: quarantine(repository, bench).env });
+  const aside = repository.git.with({ env: quarantine(repository, transaction).env });
   const carriesOn = last?.branch === branch || last?.direction === "in";
   const message = { ...options.message, replaces: carriesOn ? last?.commit : undefined };
   const commit = await buildCommit(aside, { ...options, travelling, message });

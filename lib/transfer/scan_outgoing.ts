@@ -1,3 +1,4 @@
+import { toByteString } from "../system/bytes.ts";
 import { Buffer } from "node:buffer";
 import type { Git } from "../git/git.ts";
 import { asLines, displayPath } from "../git/git_path.ts";
@@ -80,7 +81,7 @@ async function scanContent(
     const isMessage = objects.get(oid)!.type === "commit";
     const path = isMessage ? MESSAGE : paths.get(oid)!;
     const text = isMessage
-      ? content.subarray(content.indexOf("\n\n") + 2)
+      ? content.subarray(toByteString(content).indexOf("\n\n") + 2)
       : lfsContent(content, repository) ?? content;
     for (const { sample, line, kind } of await scanFile(text)) {
       const search = ["grep", "--quiet", "--fixed-strings", "-f", "-", ...bases, "--", path];
@@ -114,8 +115,8 @@ async function scanNames(
 }
 
 /** What LFS would upload for a pointer. */
-function lfsContent(blob: Buffer, { commonDir }: Repository): Uint8Array | undefined {
-  const id = lfsPointer(blob.toString("latin1", 0, 1024));
+function lfsContent(blob: Uint8Array, { commonDir }: Repository): Uint8Array | undefined {
+  const id = lfsPointer(toByteString(blob.subarray(0, 1024)));
   const path = `${commonDir}/${lfsFile(id ?? "")}`;
   if (id) {
     return ifExists(() =>

@@ -1,4 +1,4 @@
-import { displayPath, type GitPath, outsideAll } from "../git/git_path.ts";
+import { displayPath, type GitPath, within } from "../git/git_path.ts";
 import { operationName } from "../git/operation.ts";
 import { type Change, isWork, type Skip, type Snapshot } from "../snapshot/snapshot.ts";
 
@@ -15,14 +15,14 @@ export function selectEdits(
   { repositories: [top, ...nested], skipped }: Snapshot,
   excluded: GitPath[],
 ): Selection {
-  const isIncluded = outsideAll(excluded);
+  const isExcluded = within(excluded);
   // Commits are pushed whatever their size.
   const behind = skipped.filter(({ path }) => !/^\.git(\/|$)/.test(path));
   const travelling = top.changes.filter(isWork).filter(({ path, flag }) => {
     const isHidden = flag && flag !== "intent-to-add";
     if (isHidden) behind.push({ path, reason: `marked ${flag}, so git would not commit it` });
-    else if (!isIncluded(path)) behind.push({ path, reason: "excluded" });
-    return !isHidden && isIncluded(path);
+    else if (isExcluded(path)) behind.push({ path, reason: "excluded" });
+    return !isHidden && !isExcluded(path);
   });
   for (const { prefix, changes, history } of nested) {
     if (!changes.some(isWork) && !history?.unpushed) continue;
@@ -40,6 +40,7 @@ export function selectEdits(
   }
   const snapshot: Snapshot = {
     repositories: [{ ...top, changes: travelling }],
+    private: [],
     skipped: behind,
     partial: false,
   };

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Repository } from "../git/repository.ts";
-import type { Change } from "../snapshot/snapshot.ts";
+import { type Change, fileOf } from "../snapshot/snapshot.ts";
 import { readJson } from "../system/json.ts";
 import { writeAtomic } from "../system/write_atomic.ts";
 
@@ -41,7 +41,8 @@ export async function recordTransfer(
 }
 
 /** Equal for two changes that leave a path the same, on disk and in the index. */
-export function editKey({ path, file, staged }: Change): string {
+export function editKey(change: Change): string {
+  const [{ path, staged }, file] = [change, fileOf(change)];
   return JSON.stringify([path, file?.mode, file?.oid, staged?.map(({ mode, oid }) => mode + oid)]);
 }
 

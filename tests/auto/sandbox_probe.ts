@@ -23,7 +23,7 @@ if ("WorkerGlobalScope" in globalThis) {
   using sandbox = new Sandbox(import.meta.url);
   const outcomes = {};
   for (const name of Object.keys(ATTEMPTS)) {
-    outcomes[name] = await sandbox.run(name, { input: listener.addr.port });
+    outcomes[name] = await sandbox.run(name, listener.addr.port);
   }
   console.log(JSON.stringify(outcomes));
 }

@@ -134,7 +134,7 @@ test("a save opens only the files that changed", { needs: has("strace") }, async
   await machine.sh(
     "echo x >> a.txt; strace -f -o ../trace -e trace=openat specweave checkpoint save",
   );
-  assert.match(machine.read("../trace"), /"a\.txt"/);
+  assert.match(machine.read("../trace"), /a\.txt"/);
   assert.doesNotMatch(machine.read("../trace"), /same-\d/);
 });
 

@@ -151,7 +151,9 @@ Deno.test("shedding always gets under the limit on new files", () => {
       fc.integer({ min: 1, max: 100 }),
       (folders, newFiles) => {
         const paths = folders.map((names, n) => [...names, `f${n}`].join("/"));
-        const skipped = new Budget({ newFiles, saveSize: 1, storeSize: 1 }).excessFiles(paths);
+        const skipped = new Budget({ newFiles, saveSize: 1, storeSize: 1, never: [] }).excessFiles(
+          paths,
+        );
         assert.ok(paths.filter(outside(skipped.map(({ path }) => path))).length <= newFiles);
         assert.equal(skipped.length === 0, paths.length <= newFiles);
       },

@@ -19,12 +19,12 @@ test("wrong usage exits 2 and suggests what was meant", async (machine) => {
     "hanoff": 'There is no command "hanoff"\nhint: Did you mean `specweave handoff`?',
     "checkpoint lsit":
       'There is no command "checkpoint lsit"\nhint: Did you mean `specweave checkpoint list`?',
-    "restore": 'There is no command "restore"\nhint: Did you mean `specweave checkpoint restore`?',
+    "recovr": 'There is no command "recovr"\nhint: Did you mean `specweave recover`?',
     "checkpoint restore --dryrun":
       "checkpoint restore has no option --dryrun\nhint: Did you mean --dry-run?",
     "checkpoint restore 7f a.txt":
       'checkpoint restore does not expect "a.txt"\nhint: Put paths after `--`',
-    "checkpoint diff": "checkpoint diff needs ID\nhint: See `specweave checkpoint diff --help`",
+    "task claim": "task claim needs TASK\nhint: See `specweave task claim --help`",
     "handoff --summary --dry-run":
       "--summary needs a value: TEXT\nhint: See `specweave handoff --help`",
     "handoff --dry-run=no": "--dry-run takes no value\nhint: See `specweave handoff --help`",
@@ -45,7 +45,7 @@ test("a hint reaches this program where another has its name", async (machine) =
   machine.write("../bin/specweave", "", 0o755);
   await machine.refuses(
     "checkpoint show",
-    /`~\/\.specweave\/bin\/specweave checkpoint list --all`/,
+    /`~\/\.specweave\/bin\/specweave list --all`/,
   );
 });
 
@@ -92,5 +92,5 @@ test("mod.ts saves, lists and restores", async (machine) => {
   const { stdout, stderr } = await machine.spawn(run, {
     env: { DENO_DIR: Deno.env.get("DENO_DIR") },
   });
-  assert.equal(stdout, '[["a.txt"],["safety","manual"],true]\n', stderr);
+  assert.equal(stdout, '[["a.txt"],["applied","safety","manual"],true]\n', stderr);
 });

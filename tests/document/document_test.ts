@@ -75,7 +75,7 @@ Branch \`greet\` at ${head.slice(0, 10)}, based on the remote's ${
 
 Saving changed nothing. If the files have been lost since, restore them; this can be undone:
 
-    cd ${machine.cwd} && ~/.specweave/bin/specweave checkpoint restore ${id} --yes
+    cd ${machine.cwd} && ~/.specweave/bin/specweave restore ${id} --yes
 
 To reopen the session in Claude Code:
 

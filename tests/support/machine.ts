@@ -29,7 +29,7 @@ export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resol
 
 /** Waits until `check` gives something, and gives that. */
 export async function until(check, what = String(check)) {
-  for (let tries = 0; tries < 4000; tries++) {
+  for (let tries = 0; tries < 2500; tries++) {
     const value = await check();
     if (value) return value;
     await sleep(15);

@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { isAncestor } from "../../git/objects.ts";
-import { openRepository, withoutFilters } from "../../git/repository.ts";
+import { filtersOff, openRepository } from "../../git/repository.ts";
 import { listWorktrees } from "../../git/worktrees.ts";
 import type { Workspace } from "./workspace.ts";
 
@@ -19,7 +19,9 @@ export async function liveWorktrees({ worktree, slug }: Workspace): Promise<stri
     if (!checkout) continue;
     const isMerged = await isAncestor(repository.git, [head!, main?.head ?? repository.head]);
     const status = ["status", "--porcelain", "--ignore-submodules=all"];
-    if (!isMerged || await withoutFilters(checkout).text(status) !== "") names.push(name!);
+    if (
+      !isMerged || await checkout.git.with({ config: filtersOff(checkout) }).text(status) !== ""
+    ) names.push(name!);
   }
   return names.sort();
 }

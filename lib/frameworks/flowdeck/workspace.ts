@@ -3,7 +3,7 @@ import { worktreeOf } from "../../git/find_worktree.ts";
 import { Failure } from "../../system/failure.ts";
 import { exists, ifExists, isFolder, listNames } from "../../system/files.ts";
 import { isInside, tildePath, upwardsFrom } from "../../system/home.ts";
-import { findCheckouts } from "../specweave/checkouts.ts";
+import { findCheckouts } from "../../git/checkouts.ts";
 import { planRoot } from "./plan_root.ts";
 
 /** A project's planning folder, which need not exist. */

@@ -2,7 +2,7 @@
 // twice, and a worktree that is removed takes its claims with it.
 import { lockNamed } from "../../store/named_lock.ts";
 import { canonical } from "../../system/files.ts";
-import { findCheckouts } from "./checkouts.ts";
+import { findCheckouts } from "../../git/checkouts.ts";
 import { changesTask } from "./fold.ts";
 import { inOrder, type LedgerEvent, readLedger } from "./ledger.ts";
 import type { Increment } from "./project.ts";

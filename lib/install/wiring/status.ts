@@ -1,11 +1,12 @@
-import { listCheckpoints } from "../../history/history.ts";
-import { checkpointsPath } from "../../store/identity.ts";
+import { checkpointsOf } from "../../history/checkpoint.ts";
+import { recentWaits, type Waits } from "../../history/waits.ts";
+import { hasFiles, receiptFolders, receiptsPath } from "../../store/receipt_files.ts";
 import { type LastError, readLastError } from "../../store/last_error.ts";
-import { waitingRequests } from "../../auto/queue.ts";
-import type { Receipt } from "../../history/receipt.ts";
+import { waitingRequests } from "../../store/queue.ts";
+import { type Receipt, receiptOf } from "../../history/receipt.ts";
 import { intervalOf, readSetting } from "../../store/setting.ts";
 import { findWorktree } from "../../git/find_worktree.ts";
-import { storeSize } from "../../store/store.ts";
+import { openStore } from "../../store/open_store.ts";
 import { exists } from "../../system/files.ts";
 import { programPath } from "../../store/program.ts";
 import { formatDuration } from "../../system/units.ts";
@@ -34,6 +35,8 @@ export interface Status {
   size: number;
   /** The newest receipt of the worktree. */
   latest: Receipt | null;
+  /** What the saves that tools waited for have cost there lately. */
+  waits: Waits | null;
   /** Sessions whose save is waiting or under way. */
   pending: number;
   lastError: LastError | null;
@@ -43,22 +46,28 @@ export interface Status {
 /** Reads the setting, the tools' files and the checkpoints. It changes nothing. */
 export async function readStatus(directory: string): Promise<Status> {
   const setting = readSetting();
-  const receipts = listCheckpoints();
+  const store = await openStore();
   const worktree = findWorktree(directory);
+  const journal = worktree === undefined ? undefined : await store.find(worktree);
+  const [newest] = journal ? checkpointsOf(journal, journal.log.newestFirst()) : [];
+  const files = receiptFolders().find((folder) =>
+    folder.id === newest?.first.id && hasFiles(folder)
+  );
   const tools = TOOLS.filter(({ setup }) => setup).map(async (tool) => ({
     name: tool.name,
     title: tool.title,
     ...await inspectWiring(tool, { setting, worktree }),
-    lastSave: receipts.find((receipt) => receipt.tool === tool.name)?.savedAt ?? null,
+    lastSave: store.lastTime(tool.name) ?? null,
   }));
   return {
     enabled: setting !== undefined,
     installed: exists(programPath()),
     steps: savesSteps(setting),
     every: formatDuration(intervalOf(setting)),
-    checkpointDir: checkpointsPath(),
-    size: storeSize(),
-    latest: receipts.find(({ cwd }) => cwd === worktree) ?? null,
+    checkpointDir: receiptsPath(),
+    size: store.size(),
+    latest: newest ? receiptOf(newest, { step: newest.steps.at(-1)!, files }) : null,
+    waits: journal ? recentWaits(journal) : null,
     pending: waitingRequests().size,
     lastError: readLastError(),
     tools: await Promise.all(tools),

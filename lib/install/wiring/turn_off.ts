@@ -1,4 +1,4 @@
-import { waitingRequests } from "../../auto/queue.ts";
+import { waitingRequests } from "../../store/queue.ts";
 import { settingPath } from "../../store/setting.ts";
 import { editFile } from "../../system/edit_file.ts";
 import { isFolder, listNames, readText, remove } from "../../system/files.ts";

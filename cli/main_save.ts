@@ -1,0 +1,7 @@
+// The entry point of a save that somebody waits for, in a thread or in a confined process.
+import { SAVE_JOBS } from "../lib/auto/save_jobs.ts";
+import { serveJobs } from "../lib/auto/serve_jobs.ts";
+
+serveJobs(SAVE_JOBS);
+
+export { SAVE_JOBS };

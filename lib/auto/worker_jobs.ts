@@ -1,0 +1,85 @@
+// What a worker does inside its sandbox.
+import { sweepScratch } from "../store/scratch.ts";
+import { isUpkeepDue } from "../store/upkeep_due.ts";
+import { noteStep, publishStep } from "../history/publish_step.ts";
+import { review } from "../history/review.ts";
+import { saveStep } from "../history/save_step.ts";
+import { WorktreeHistory } from "../history/worktree_history.ts";
+import type { Notes, Step } from "../snapshot/step.ts";
+import { openStore } from "../store/open_store.ts";
+import { hasFiles, peekReceipt } from "../store/receipt_files.ts";
+import { Store } from "../store/store.ts";
+import { eventOf, type HookRequest } from "./request.ts";
+import { aimAt, placeTargets } from "./targets.ts";
+
+/** One identity's requests, oldest first, and what was read for them outside the sandbox. */
+export interface Batch {
+  requests: HookRequest[];
+  /** Absent if none of them has a document. */
+  notes: Notes | undefined;
+  /** The files that the transcript says were edited, by absolute path. */
+  edited: string[];
+  /** The least time between two receipts of ordinary turns, in milliseconds. */
+  interval: number;
+}
+
+/** When requests merge, the receipt tells of the first of these that any of them has. */
+const TELLING_FIRST = ["limit", "turn", "interrupt", "manual", "session-end", "session-start"];
+
+/** What the worker's sandbox can be asked to do. */
+export const WORKER_JOBS = { saveBatch, tidy };
+
+/** Saves a step for each request, which mostly share one capture, and then any receipt that is due. */
+async function saveBatch({ requests, notes, edited, interval }: Batch): Promise<void> {
+  const { worktree, hash } = requests[0]!;
+  using history = await WorktreeHistory.open({ store: Store.open() }, { worktree, create: true });
+  const steps: Step[] = [];
+  for (const request of requests) {
+    const files = request.payload ? edited.map((path) => ({ kind: "path" as const, path })) : [];
+    const aimed = (targets: typeof request.targets = []) =>
+      placeTargets(targets).then((targets) =>
+        aimAt(worktree, { request: { ...request, targets }, isOrigin: true })
+      );
+    const [aim, transcript] = [await aimed(request.targets), await aimed(files)];
+    const step = request.savedAs !== undefined
+      ? history.journal!.log.at(request.savedAs)
+      : (await saveStep(history, {
+        event: { ...eventOf(request), byWorker: true },
+        targets: request.trigger === "before-call" ? aim.targets : [],
+        edited: [...aim.edited, ...transcript.edited],
+        automatic: true,
+      })).step;
+    if (step) steps.push(step);
+  }
+  const telling = TELLING_FIRST.map((trigger) => steps.findLast((step) => step.trigger === trigger))
+    .find(Boolean);
+  const last = steps.findLast(({ trigger }) => TELLING_FIRST.includes(trigger));
+  if (telling && last) {
+    const step = await noteStep(history, {
+      step: telling.id === last.id ? telling : last,
+      notes: notes ?? {},
+    });
+    const isOrdinary = steps.every(({ trigger }) =>
+      !["limit", "manual", "session-end", "session-start"].includes(trigger)
+    );
+    if (!isOrdinary || !isThrottled(hash, interval)) await publishStep(history, step);
+  }
+  const { tool, at } = steps.at(-1) ?? {};
+  if (tool) history.store.noteTime(tool, at);
+  if (!history.store.needsMigration) await review(history);
+}
+
+/** Migrates, compacts and thins the store, as far as any of that is due. */
+async function tidy(): Promise<void> {
+  const store = await openStore();
+  sweepScratch(store);
+  if (isUpkeepDue(store)) await (await import("../history/prune.ts")).upkeep(store);
+}
+
+/** Whether an ordinary turn comes too soon after a receipt that is still whole. */
+function isThrottled(hash: string, interval: number): boolean {
+  const receipt = peekReceipt(hash) ?? {};
+  const age = Date.now() - Date.parse(String(receipt.savedAt));
+  // A time in the future means that the clock has jumped back.
+  return age >= 0 && age < interval && !receipt.baseline && hasFiles(receipt);
+}

@@ -1,0 +1,195 @@
+import { type GitPath, nativePath } from "../git/git_path.ts";
+import { NULL_OID, SYMLINK } from "../git/objects.ts";
+import { ShortContent } from "../git/pack_writer.ts";
+import type { ObjectFormat } from "../git/repository.ts";
+import { type FileEntry, locate } from "../snapshot/snapshot.ts";
+import type { Transaction } from "../store/transaction.ts";
+import { encode, readChunks } from "../system/bytes.ts";
+import { ifExists } from "../system/files.ts";
+import { IS_WINDOWS, isAbsolutePath, withSlashes } from "../system/home.ts";
+import { isSettled, stampOf } from "../system/stamp.ts";
+import { databaseOf } from "./databases.ts";
+import { type Found, inspect, inspectFiles, inspector } from "./inspect_files.ts";
+import type { CachedFile } from "./save_cache.ts";
+
+/** A file's content, or why there is none. */
+export type Reading = FileEntry | "absent" | { reason: string };
+
+/** The reason for a file that a save had no time for. */
+export const NO_TIME = "there was no time to read it";
+
+const ATTEMPTS = 4;
+const RESTLESS = { reason: "it kept changing while it was read" };
+const UNREADABLE = { reason: "cannot be read" };
+
+/** Stores files, and reads only those whose stamp has changed since the last save. */
+export class FileReader {
+  /** The cache for the next save: every file that this one holds. */
+  readonly held: Record<GitPath, CachedFile> = Object.create(null);
+  /** Whether any content had to be read. */
+  hasRead = false;
+  readonly #known = new Map<GitPath, Found>();
+  readonly #previous: Record<GitPath, CachedFile>;
+
+  constructor(
+    private readonly root: string,
+    private readonly options: {
+      transaction: Transaction;
+      previous: Record<GitPath, CachedFile>;
+      deadline: number;
+    },
+  ) {
+    // A file can be named `constructor`.
+    this.#previous = Object.setPrototypeOf(options.previous, null);
+  }
+
+  /** Looks at the last save's files. Do it while git is running. */
+  lookAhead(): void {
+    const look = inspector(this.root);
+    for (const path in this.#previous) {
+      const found = this.#known.has(path) ? undefined : look(path);
+      if (found?.kind === "file") this.#known.set(path, found);
+    }
+  }
+
+  /** What is at each path that exists. */
+  inspect(paths: Iterable<GitPath>, { exactly = false } = {}): Promise<Map<GitPath, Found>> {
+    const { root, options: { transaction } } = this;
+    return inspectFiles(paths, { root, scratch: transaction, exactly, known: this.#known });
+  }
+
+  /** How the last save found a file. */
+  before(path: GitPath): { size: number; readAt: number } | undefined {
+    const cached = this.#previous[path];
+    return cached && { size: parseInt(cached[0]), readAt: cached[2] };
+  }
+
+  /** Holds a file as the last save read it, although it may have changed since. */
+  keep(path: GitPath, info: Deno.FileInfo): FileEntry {
+    return entryOf((this.held[path] = this.#previous[path]!)[1], info);
+  }
+
+  /**
+   * Stores files as they all were at one moment: whatever changes meanwhile is read again, a
+   * database together with its logs. One that will not hold still is given up.
+   */
+  async read(files: Map<GitPath, Found>, format: ObjectFormat): Promise<Map<GitPath, Reading>> {
+    const readings = new Map<GitPath, Reading>();
+    let waiting = files;
+    for (let attempt = 1; waiting.size > 0; attempt++) {
+      const fresh: GitPath[] = [];
+      for (const [path, found] of waiting) {
+        const cached = this.#fromCache(path, { found, format });
+        readings.set(path, cached ?? await this.#store(path, { found, format }));
+        if (!cached) fresh.push(path);
+      }
+      waiting = this.#changedSince(fresh, readings);
+      if (attempt < ATTEMPTS) continue;
+      for (const path of waiting.keys()) readings.set(path, RESTLESS);
+      break;
+    }
+    for (const [path, reading] of readings) if (!isFile(reading)) delete this.held[path];
+    return await this.#readThroughGit(readings, format);
+  }
+
+  #fromCache(path: GitPath, { found, format }: { found: Found; format: ObjectFormat }) {
+    const cached = this.#previous[path];
+    if (found.kind !== "file" || !found.info || !cached?.[3]) return;
+    if (cached[0] === stampOf(found.info) && cached[1].length === NULL_OID[format].length) {
+      return this.keep(path, found.info);
+    }
+  }
+
+  async #store(
+    path: GitPath,
+    { found, format }: { found: Found; format: ObjectFormat },
+  ): Promise<Reading> {
+    if (found.kind === "folder") return "absent";
+    if (found.kind !== "file") {
+      return found.kind === "special" ? { reason: "not a regular file" } : UNREADABLE;
+    }
+    const { transaction, deadline } = this.options;
+    const { info } = found;
+    if (!info) return NEEDS_GIT;
+    if (performance.now() > deadline) return { reason: NO_TIME };
+    const [place, readAt] = [locate(this.root, path), Date.now()];
+    this.hasRead = true;
+    try {
+      let oid;
+      if (info.isSymlink) {
+        const target = Deno.readLinkSync(place);
+        if (target.includes("\uFFFD")) return NEEDS_GIT;
+        oid = await transaction.addBytes(format, encode(withSlashes(target)));
+      } else {
+        using file = Deno.openSync(place);
+        oid = await transaction.add(format, {
+          type: "blob",
+          size: info.size,
+          chunks: readChunks(file, info.size),
+        });
+      }
+      this.held[path] = [stampOf(info), oid, readAt, isSettled(info, readAt)];
+      return entryOf(oid, info);
+    } catch (error) {
+      if (error instanceof Deno.errors.PermissionDenied || isHeldOpen(error)) return UNREADABLE;
+      const now = inspect(place);
+      const hasChanged = now?.kind !== "file" || stampOf(now.info!) !== stampOf(info);
+      if (
+        !hasChanged && !(error instanceof ShortContent || error instanceof Deno.errors.NotFound)
+      ) throw error;
+      return RESTLESS;
+    }
+  }
+
+  /** Those of the files just read that have to be read again, as they are now. */
+  #changedSince(fresh: GitPath[], readings: Map<GitPath, Reading>): Map<GitPath, Found> {
+    const stampNow = (path: GitPath) =>
+      ifExists(() => stampOf(Deno.lstatSync(locate(this.root, path))));
+    const isStale = (path: GitPath) =>
+      readings.get(path) === RESTLESS ||
+      (isFile(readings.get(path)) && stampNow(path) !== this.held[path]![0]);
+    const withLogs = (paths: GitPath[]) =>
+      new Set(paths.flatMap(databaseOf).filter((one) => readings.has(one)));
+    const again = new Map<GitPath, Found>();
+    for (const path of withLogs([...withLogs(fresh)].filter(isStale))) {
+      const found = inspect(locate(this.root, path));
+      if (found) again.set(path, found);
+      else readings.set(path, "absent");
+    }
+    return again;
+  }
+
+  async #readThroughGit(readings: Map<GitPath, Reading>, format: ObjectFormat) {
+    const paths = readings.keys().filter((path) =>
+      readings.get(path) === NEEDS_GIT && !isAbsolutePath(path)
+    ).toArray();
+    if (paths.length === 0) return readings;
+    const { storeThroughGit } = await import("./through_git.ts");
+    const stored = await storeThroughGit(paths, { ...this.options, root: this.root, format });
+    for (const path of paths) readings.set(path, stored.get(path) ?? "absent");
+    return readings;
+  }
+}
+
+const NEEDS_GIT = { reason: "its name or its link is not UTF-8" };
+
+/** Whether a reading is a file's content. */
+export function isFile(reading: Reading | undefined): reading is FileEntry {
+  return typeof reading === "object" && "oid" in reading;
+}
+
+/** Whether git would refuse to write a file of this name back. */
+export function isForbiddenName(path: GitPath): boolean {
+  return /(^|[/\\])(\.git|git~1)[. ]*([:/\\]|$)/i.test(nativePath(path) ?? path);
+}
+
+function entryOf(oid: string, { isSymlink, mode }: Deno.FileInfo): FileEntry {
+  if (isSymlink) return { mode: SYMLINK, oid };
+  if (IS_WINDOWS) return { mode: "100644", oid };
+  return { mode: mode! & 0o100 ? "100755" : "100644", oid, permissions: mode! & 0o777 };
+}
+
+/** Windows refuses to read a file, or a part of it, that another program has taken for itself. */
+function isHeldOpen(error: unknown): boolean {
+  return IS_WINDOWS && /os error 3[23]\b/.test(String(error));
+}

@@ -1,0 +1,70 @@
+// Git works on a copy of the index, so that it never locks the real one and can be shown what is
+// hidden. A copy that stays between saves also keeps what git learns about the files' times.
+import type { Git } from "../git/git.ts";
+import { type GitPath, nulTerminated } from "../git/git_path.ts";
+import { type Entry, GITLINK } from "../git/objects.ts";
+import { isEnabled, type Layout } from "../git/repository.ts";
+import { ifExists, makePrivateFolder, remove } from "../system/files.ts";
+import { parentOf } from "../system/home.ts";
+import type { IndexScan } from "./save_cache.ts";
+
+/** Passes over plain entries, which are nearly all, without a step of JavaScript for each. */
+const UNUSUAL_ENTRY = /\0(?!H 1[02])(\S) (\d+) \w+ \d\t([^\0]+)/g;
+
+/** Copies a repository's index to `path`, in one step. */
+export function copyIndex({ gitDir }: Layout, path: string): void {
+  makePrivateFolder(parentOf(path));
+  // A git that was killed leaves its lock.
+  remove(`${path}.lock`);
+  // The time is read first: an older one only makes git look at more files.
+  const modified = ifExists(() => Deno.statSync(`${gitDir}/index`).mtime);
+  if (!modified) return remove(path);
+  Deno.copyFileSync(`${gitDir}/index`, `${path}.new`);
+  Deno.chmodSync(`${path}.new`, 0o600);
+  // With a newer time git would miss an edit made in the same second as the last `git add`.
+  Deno.utimeSync(`${path}.new`, modified, modified);
+  Deno.renameSync(`${path}.new`, path);
+}
+
+/** Reads the index for its submodules and its hidden files. */
+export async function scanIndex(git: Git, layout: Layout): Promise<IndexScan> {
+  const scan: IndexScan = { submodules: [], hidden: [] };
+  // In a sparse checkout git itself clears the mark of any file that is on disk.
+  const sparse = isEnabled(layout, "core.sparsecheckout");
+  for await (const batch of git.batches(["ls-files", "--stage", "-v", "-z"])) {
+    for (const [, tag, mode, path] of `\0${batch}`.matchAll(UNUSUAL_ENTRY)) {
+      if (mode === GITLINK) scan.submodules.push(path!);
+      else if (tag === "h") scan.hidden.push([path!, "assume-unchanged"]);
+      else if (/s/i.test(tag!) && !sparse) scan.hidden.push([path!, "skip-worktree"]);
+    }
+  }
+  return scan;
+}
+
+/** Clears the marks that hide edits. */
+export async function unhide(git: Git, paths: Iterable<GitPath>): Promise<void> {
+  const input = nulTerminated(paths);
+  // Git honours only one of these flags in a run.
+  for (const flag of ["--no-assume-unchanged", "--no-skip-worktree"]) {
+    await git.run(["update-index", flag, "-z", "--stdin"], { input });
+  }
+}
+
+/** The index's entries for those of the paths that it has, with the letter of `ls-files -v`. */
+export async function indexEntries(
+  git: Git,
+  wanted: ReadonlySet<GitPath>,
+): Promise<Map<GitPath, { entry: Entry; tag: string }>> {
+  const entries = new Map<GitPath, { entry: Entry; tag: string }>();
+  if (wanted.size === 0) return entries;
+  for await (const batch of git.batches(["ls-files", "--stage", "-v", "-z"])) {
+    for (let start = 0, end; (end = batch.indexOf("\0", start)) !== -1; start = end + 1) {
+      const tab = batch.indexOf("\t", start);
+      const path = batch.slice(tab + 1, end);
+      if (!wanted.has(path)) continue;
+      const [tag, mode, oid] = batch.slice(start, tab).split(" ");
+      entries.set(path, { entry: { mode: mode!, oid: oid! }, tag: tag! });
+    }
+  }
+  return entries;
+}

@@ -1,0 +1,117 @@
+// Before a file is overwritten its very bytes are held, even where git calls it unchanged.
+import { byPath, type GitPath } from "../git/git_path.ts";
+import type { ObjectFormat } from "../git/repository.ts";
+import { keyedByPath } from "../snapshot/path_state.ts";
+import {
+  type Change,
+  partHolding,
+  privateFiles,
+  type RepositorySnapshot,
+  type Skip,
+} from "../snapshot/snapshot.ts";
+import { NEVER_SAVED } from "./budget.ts";
+import type { Capture } from "./capture.ts";
+import { isFile } from "./file_reader.ts";
+import type { Found } from "./inspect_files.ts";
+import { indexEntries } from "./private_index.ts";
+import { asGitSeesIt } from "./read_changes.ts";
+
+/** Which files to hold: as part of their repository, or as private files. */
+export interface Wanted {
+  paths?: Iterable<GitPath> | undefined;
+  privatePaths?: Iterable<GitPath> | undefined;
+}
+
+/** The capture with those of the files that exist held too, or else listed as skipped. */
+export async function withSafetyCopies(
+  captured: Capture,
+  { paths = [], privatePaths = [] }: Wanted,
+): Promise<Capture> {
+  const { snapshot, job } = captured;
+  const skipped = [...snapshot.skipped];
+  const refused = new Set(skipped.map(({ path }) => path));
+  const wanted = Map.groupBy(
+    new Set(paths).difference(refused),
+    (path) => partHolding(snapshot, path),
+  );
+  const [top, ...nested] = await Array.fromAsync(snapshot.repositories, async (part) => {
+    const own = wanted.get(part)?.map((path) => path.slice(part.prefix.length));
+    return own ? { ...part, changes: await withCopies(own, { captured, part, skipped }) } : part;
+  });
+  const held = privateFiles(snapshot);
+  // A large one may be held as it was some minutes ago, so all are read again.
+  const found = await job.files.inspect(privatePaths);
+  for (const path of found.keys()) held.delete(path);
+  for (const [path, file] of await read(found, { captured, format: "sha1", skipped })) {
+    held.set(path, file);
+  }
+  await job.transaction.flush();
+  const files = Array.from(held, ([path, file]) => ({ path, file })).sort(byPath);
+  return {
+    ...captured,
+    snapshot: { ...snapshot, repositories: [top!, ...nested], private: files, skipped },
+  };
+}
+
+async function withCopies(
+  paths: GitPath[],
+  { captured, part, skipped }: { captured: Capture; part: RepositorySnapshot; skipped: Skip[] },
+): Promise<Change[]> {
+  const { prefix, format } = part;
+  const repository = captured.repositories.get(prefix);
+  const changes = keyedByPath(part.changes);
+  const unread = paths.filter((path) => (changes.get(path)?.disk ?? "unread") === "unread");
+  const found = await captured.job.files.inspect(unread.map((path) => prefix + path), {
+    exactly: true,
+  });
+  const present = new Set(
+    unread.filter((path) => found.get(prefix + path)?.kind === "file" && !changes.has(path)),
+  );
+  const [tracked, files] = await Promise.all([
+    repository && indexEntries(repository.git, present),
+    read(found, { captured, format, skipped }),
+  ]);
+  for (const [fromTop, file] of files) {
+    const path = fromTop.slice(prefix.length);
+    const { entry: base, tag } = tracked?.get(path) ?? {};
+    const flag = tag === "h"
+      ? "assume-unchanged"
+      : /s/i.test(tag ?? "")
+      ? "skip-worktree"
+      : undefined;
+    const change: Change = {
+      path,
+      base,
+      flag,
+      disk: "unread",
+      ...changes.get(path),
+      safetyCopy: true,
+    };
+    changes.set(path, { ...change, disk: asGitSeesIt(file, { change, repository }) });
+  }
+  // A tracked file that git calls unchanged is safe in its commit.
+  const isSafe = ({ path }: Skip) =>
+    path.startsWith(prefix) && tracked?.has(path.slice(prefix.length));
+  skipped.splice(0, Infinity, ...skipped.filter((skip) => !isSafe(skip)));
+  return [...changes.values()].sort(byPath);
+}
+
+async function read(
+  found: Map<GitPath, Found>,
+  { captured: { job }, format, skipped }: {
+    captured: Capture;
+    format: ObjectFormat;
+    skipped: Skip[];
+  },
+) {
+  const fitting = [...found].filter(([path, what]) => {
+    const size = what.kind === "file" ? what.size : 0;
+    const reason = job.budget.isNeverSaved(path) ? NEVER_SAVED : job.budget.refuseFile(size);
+    return !reason || void skipped.push({ path, reason });
+  });
+  return [...await job.files.read(new Map(fitting), format)].flatMap(([path, reading]) => {
+    if (isFile(reading)) return [[path, reading] as const];
+    if (reading !== "absent") skipped.push({ path, ...reading });
+    return [];
+  });
+}

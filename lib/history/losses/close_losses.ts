@@ -1,0 +1,91 @@
+import type { GitPath } from "../../git/git_path.ts";
+import { keyOf, type Loss, type LostFile } from "../../snapshot/loss.ts";
+import { type FileEntry, partHolding, type Snapshot } from "../../snapshot/snapshot.ts";
+import type { Comparison } from "../compare.ts";
+import { EVERYTHING, isOpen, type LossRecord, type Review } from "../review_state.ts";
+import type { WorktreeHistory } from "../worktree_history.ts";
+import { hasWorkOf } from "./find_lost_files.ts";
+import { withTexts } from "./read_texts.ts";
+
+/** A recorded loss; `undefined` if its record is gone or damaged. */
+export async function readLoss(
+  key: number,
+  { history, result }: { history: WorktreeHistory; result: Review },
+): Promise<Loss | undefined> {
+  return result.losses.get(key) ?? await history.journal?.recall<Loss>(`loss-${key}`);
+}
+
+/** Notes which earlier losses a change has brought back, or by reversing a recovery opened again. */
+export async function closeLosses(
+  { comparison, paths }: { comparison: Comparison; paths: Set<GitPath> },
+  { history, result }: { history: WorktreeHistory; result: Review },
+): Promise<void> {
+  const { losses, baseline } = result.state;
+  const purpose = baseline?.purpose;
+  const closer = purpose ? baseline.id : "";
+  const differences = [...comparison.parts.flatMap(({ files }) => files), ...comparison.private];
+  const now = new Map(differences.map(({ path, to }) => [path, to]));
+  for (const record of losses) {
+    if (purpose?.command === "restore") reopen(record, purpose.id);
+    // A loss that `recover` was the first to see has the key 0 there, and is recorded on its safety save.
+    const key = Math.floor(record.key) === baseline?.order ? 0 : record.key;
+    const recovered = purpose?.command === "recover" ? purpose.losses[key] ?? [] : [];
+    for (const piece of recovered) record.closed[piece] = closer;
+    if (recovered.length >= record.size) record.closed = { [EVERYTHING]: closer };
+    if (!isOpen(record) || !record.paths.some((path) => paths.has(path) && now.get(path))) continue;
+    const work = (await readLoss(record.key, { history, result }))?.work ?? [];
+    const files = work.filter((one): one is LostFile =>
+      one.kind === "file" && now.get(one.path) !== undefined
+    );
+    const back = await filesThatAreBack(files, {
+      history,
+      snapshot: comparison.after,
+      laterOf: ({ path }) => [now.get(path)],
+    });
+    for (const file of back) record.closed[keyOf(file)] ??= closer;
+    if (!isOpen(record) && record.size > 1) record.closed = { [EVERYTHING]: closer };
+  }
+}
+
+/** Those of the lost files whose work one of their later versions has. */
+export async function filesThatAreBack(
+  files: LostFile[],
+  { history, snapshot, laterOf }: {
+    history: WorktreeHistory;
+    snapshot: Snapshot;
+    laterOf(file: LostFile): (Pick<FileEntry, "oid"> | undefined)[];
+  },
+): Promise<Set<LostFile>> {
+  const others = (file: LostFile) =>
+    laterOf(file).filter((later) =>
+      later && later.oid !== file.left?.oid && later.oid !== file.base?.oid
+    );
+  const isExact = (file: LostFile) => others(file).some((later) => later!.oid === file.lost.oid);
+  const back = new Set(files.filter(isExact));
+  const doubtful = files.filter((file) => !back.has(file) && others(file).length > 0);
+  for (
+    const [part, group] of Map.groupBy(
+      doubtful,
+      (file) => file.isPrivate ? undefined : partHolding(snapshot, file.path),
+    )
+  ) {
+    const reader = part ? history.reader(part) : history.transaction.reader("sha1");
+    for await (
+      const [file, texts] of withTexts(group, {
+        reader,
+        versionsOf: (file) => [file.lost, file.base, ...others(file)],
+      })
+    ) {
+      if (others(file).some((later) => hasWorkOf(file, { later, texts, share: 0.9 }))) {
+        back.add(file);
+      }
+    }
+  }
+  return back;
+}
+
+function reopen(record: LossRecord, safetyId: string): void {
+  record.closed = Object.fromEntries(
+    Object.entries(record.closed).filter(([, closer]) => closer !== safetyId),
+  );
+}

@@ -1,0 +1,202 @@
+import type { Git } from "../../git/git.ts";
+import type { GitPath } from "../../git/git_path.ts";
+import { asFile, sameEntry } from "../../git/objects.ts";
+import type { LostFile } from "../../snapshot/loss.ts";
+import { checkedOut, type Sides } from "../../snapshot/path_state.ts";
+import { allChanges, type FileEntry, fileOf, isFileChanged } from "../../snapshot/snapshot.ts";
+import type { Cause } from "../../snapshot/step.ts";
+import { type Comparison, type FileDifference, ownFiles, type PartComparison } from "../compare.ts";
+import type { WorktreeHistory } from "../worktree_history.ts";
+import { type Author, judgeFile } from "./judge_file.ts";
+import { keptCommits } from "./kept_commits.ts";
+import { type Texts, versionsIn, withTexts } from "./read_texts.ts";
+import { isSameText, linesOf, minus, surviving, total, type Words } from "./words.ts";
+
+/** What a search for losses needs besides the two snapshots. */
+export interface Search {
+  history: WorktreeHistory;
+  cause: Cause;
+  authorAt(path: GitPath): Author;
+}
+
+/** Files whose content is gone; the `trivial` ones are no loss by themselves. */
+export interface LostFiles {
+  lost: LostFile[];
+  trivial: LostFile[];
+}
+
+type Suspect = Omit<LostFile, "lines">;
+
+const DISCARDS = /\bgit\b.*\b(checkout|restore|reset)\b/s;
+/** Text that was moved is looked for among so many other files. */
+const MOST_SEARCHED = 200;
+
+/** The files whose uncommitted content is in no file, index, stash or commit any more. */
+export async function findLostFiles(comparison: Comparison, search: Search): Promise<LostFiles> {
+  const found: LostFiles = { lost: [], trivial: [] };
+  const held = heldBlobs(comparison);
+  const isGone = ({ lost, base }: Suspect) => lost.oid === base?.oid || !held.has(lost.oid);
+  for (const part of comparison.parts) {
+    const reader = search.history.reader(part.before);
+    const suspects = suspectsIn(part, search).filter(isGone);
+    const { lost, trivial } = await judgeAll(suspects, { ...search, reader });
+    const unmoved = await withoutMoved(lost, { reader, others: part.files });
+    found.lost.push(...await withoutCommitted(unmoved, { ...search, reader, part }));
+    found.trivial.push(...trivial);
+  }
+  const suspects = comparison.private.flatMap(({ path, from, to }): Suspect[] =>
+    from
+      ? [{
+        kind: "file",
+        path,
+        how: to ? "overwritten" : "deleted",
+        isPrivate: true,
+        lost: from,
+        left: to,
+      }]
+      : []
+  );
+  const { lost, trivial } = await judgeAll(suspects.filter(isGone), {
+    ...search,
+    reader: search.history.transaction.reader("sha1"),
+  });
+  return { lost: found.lost.concat(lost), trivial: found.trivial.concat(trivial) };
+}
+
+/** Whether a later version has at least that `share` of what a lost one had added. */
+export function hasWorkOf(
+  file: Pick<LostFile, "lost" | "base">,
+  { later, texts, share }: { later: { oid: string } | undefined; texts: Texts; share: number },
+): boolean {
+  if (later?.oid === file.lost.oid) return true;
+  const [written, now] = [texts(file.lost).content, texts(later).content];
+  if (!later || written === undefined) return false;
+  const { own, kept } = surviving({ base: texts(file.base).content, written, later: now });
+  return isSameText(written, now) || (own > 0 && kept >= own * share);
+}
+
+/** The content that is still to be had under some name. */
+function heldBlobs({ before, after, parts }: Comparison): Set<string> {
+  return new Set([
+    ...ownFiles(after).values(),
+    ...allChanges(after).flatMap(([, { staged = [] }]) => staged),
+    ...allChanges(before).flatMap(([, { base }]) => base ?? []),
+    ...parts.flatMap(({ sides }) =>
+      sides.values().flatMap(({ to }) => to.head ? [to.head] : []).toArray()
+    ),
+  ].map(({ oid }) => oid));
+}
+
+function suspectsIn({ sides, files }: PartComparison, { cause, authorAt }: Search): Suspect[] {
+  const differing = new Map(files.map((file) => [file.path, file]));
+
+  return [...sides].flatMap(([path, side]): Suspect[] => {
+    const lost = workIn(side, { isFileGone: differing.has(path) });
+    if (!lost || authorAt(path) === "merged") return [];
+    const left = differing.has(path) ? differing.get(path)!.to : side.to.file;
+    const isCommitted = sameEntry(left, side.to.head) ||
+      (sameEntry(left, side.to.index[0]) && DISCARDS.test(cause.call?.text ?? ""));
+    const how = !left ? "deleted" : isCommitted ? "reverted" : "overwritten";
+    return [{
+      kind: "file",
+      path,
+      how,
+      isPrivate: false,
+      lost,
+      base: checkedOut(side.from.head),
+      left,
+    }];
+  });
+}
+
+/** The version of a path that held uncommitted work and has been replaced: the file, or else the staged one. */
+function workIn(
+  { from, to }: Sides,
+  { isFileGone }: { isFileGone: boolean },
+): FileEntry | undefined {
+  const { change, index, head } = from;
+  if (!change) return;
+  if (isFileChanged(change) && fileOf(change)) return isFileGone ? fileOf(change) : undefined;
+  const staged = change.staged?.length === 1 ? asFile(index[0]) : undefined;
+  if (staged && !staged.stage && staged.oid !== head?.oid && !sameEntry(staged, to.index[0])) {
+    return checkedOut(staged);
+  }
+}
+
+async function judgeAll(
+  suspects: Suspect[],
+  { reader, cause, authorAt }: Search & { reader: Git },
+): Promise<LostFiles> {
+  const found: LostFiles = { lost: [], trivial: [] };
+  const versionsOf = ({ lost, base, left }: Suspect) => [lost, base, left];
+  for await (const [file, texts] of withTexts(suspects, { reader, versionsOf })) {
+    const { finding, lines } = judgeFile(file, { texts, cause, author: authorAt(file.path) });
+    if (finding !== "no loss") found[finding].push({ ...file, lines });
+  }
+  return found;
+}
+
+/** Without those whose lines have mostly gone into other files, as when one is split or renamed and edited. */
+async function withoutMoved(
+  lost: LostFile[],
+  { reader, others }: { reader: Git; others: FileDifference[] },
+): Promise<LostFile[]> {
+  const paths = new Set(lost.map(({ path }) => path));
+  const written = others.filter(({ path, to }) => to && !paths.has(path)).slice(0, MOST_SEARCHED);
+  if (lost.length === 0 || written.length === 0) return lost;
+  const gained: Words = new Map();
+  for await (
+    const [{ from, to }, texts] of withTexts(written, {
+      reader,
+      versionsOf: ({ from, to }) => [from, to],
+    })
+  ) {
+    for (const [line, count] of minus(linesOf(texts(to).content), linesOf(texts(from).content))) {
+      gained.set(line, (gained.get(line) ?? 0) + count);
+    }
+  }
+  const rest: LostFile[] = [];
+  for await (
+    const [file, texts] of withTexts(lost, {
+      reader,
+      versionsOf: ({ lost, base, left }) => [lost, base, left],
+    })
+  ) {
+    const own = minus(linesOf(texts(file.lost).content), linesOf(texts(file.base).content));
+    // A closing brace is in every file.
+    for (const line of own.keys()) if (!/[\w\x80-\xff]/.test(line)) own.delete(line);
+    const removed = minus(own, linesOf(texts(file.left).content));
+    const moved = total(removed) - total(minus(removed, gained));
+    if (moved === 0 || moved * 2 < total(removed)) rest.push(file);
+  }
+  return rest;
+}
+
+/** Without those whose work is in the index, a stash or the tip of a branch. */
+async function withoutCommitted(
+  lost: LostFile[],
+  { reader, part, history }: Search & { reader: Git; part: PartComparison },
+): Promise<LostFile[]> {
+  if (lost.length === 0) return lost;
+  const relative = ({ path }: LostFile) => path.slice(part.before.prefix.length);
+  const committed = await versionsIn(await keptCommits(part.after, history), {
+    reader,
+    paths: lost.map(relative),
+  });
+  const laterOf = (file: LostFile) =>
+    [...committed.get(relative(file)) ?? [], ...part.sides.get(file.path)!.to.index]
+      .filter(({ oid }) => oid !== file.base?.oid && oid !== file.left?.oid);
+  const doubtful = lost.filter((file) => laterOf(file).length > 0);
+  const safe = new Set<LostFile>();
+  for await (
+    const [file, texts] of withTexts(doubtful, {
+      reader,
+      versionsOf: (file) => [file.lost, file.base, ...laterOf(file)],
+    })
+  ) {
+    if (laterOf(file).some((later) => hasWorkOf(file, { later, texts, share: 0.75 }))) {
+      safe.add(file);
+    }
+  }
+  return lost.filter((file) => !safe.has(file));
+}

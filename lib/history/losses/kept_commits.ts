@@ -1,0 +1,41 @@
+import type { RepositorySnapshot } from "../../snapshot/snapshot.ts";
+import { exists } from "../../system/files.ts";
+import type { WorktreeHistory } from "../worktree_history.ts";
+import { orNothing } from "./read_texts.ts";
+
+/** The tips that a snapshot names: HEAD, its operation's commits, the other branches and the stashes. */
+export function tipsOf({ head, history, others }: RepositorySnapshot): string[] {
+  return [...new Set([head ?? [], history?.tips ?? [], others?.tips ?? []].flat())];
+}
+
+/** The commits that the repository's refs name now, newest first; none if it is gone. */
+export async function presentRefs(
+  part: RepositorySnapshot,
+  history: WorktreeHistory,
+): Promise<string[]> {
+  const gitDir = history.gitDirs(part).find((folder) => exists(`${folder}/HEAD`));
+  const list = [
+    "for-each-ref",
+    "--sort=-committerdate",
+    "--format=%(objectname)",
+    "refs/heads",
+    "refs/remotes",
+    "refs/tags",
+  ];
+  const oids = gitDir
+    ? await history.reader(part).with({ env: { GIT_DIR: gitDir } }).lines(list).catch(orNothing)
+    : [];
+  return [...new Set(oids)];
+}
+
+/** The commits in which work would count as kept, the likeliest first. */
+export async function keptCommits(
+  part: RepositorySnapshot,
+  history: WorktreeHistory,
+): Promise<string[]> {
+  // A stash has the index and the untracked files in two more parents.
+  const stashed = part.others?.stashes.flatMap(({ oid }) => [oid, `${oid}^2`, `${oid}^3`]) ?? [];
+  return [
+    ...new Set([part.head ?? [], stashed, await presentRefs(part, history), tipsOf(part)].flat()),
+  ];
+}

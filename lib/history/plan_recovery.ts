@@ -1,0 +1,137 @@
+// Turns losses into a target state. It adds to the present, and replaces only what a loss left.
+import { withSafetyCopies } from "../capture/safety_copies.ts";
+import { displayPath, type GitPath } from "../git/git_path.ts";
+import { MissingBase, planRestore } from "../restore/plan.ts";
+import type { Plan } from "../restore/plan_types.ts";
+import { movesOf, noWishes, withWishes } from "../restore/target.ts";
+import type { LostFile } from "../snapshot/loss.ts";
+import { partAt, type RepositorySnapshot, type Snapshot, withParts } from "../snapshot/snapshot.ts";
+import { readSnapshot } from "../store/read_stored.ts";
+import type { OpenLoss, Scene } from "./losses/open_losses.ts";
+import { canChangeGit, withRepair } from "./plan_checkpoint.ts";
+import { type Recovering, wishForFiles, wishForStaged } from "./recover_files.ts";
+import { moveForLinked, wishForRefs } from "./recover_refs.ts";
+import type { Context } from "./worktree_history.ts";
+
+interface Planning {
+  scene: Scene;
+  /** Newest first. */
+  losses: OpenLoss[];
+  /** The worktree that the command runs in. */
+  here: Scene;
+  /** The plans for other worktrees that will be applied first. */
+  comingBack: Plan[];
+}
+
+/** Plans the recovery of one worktree's losses. */
+export async function planRecovery(
+  context: Context,
+  planning: Planning,
+): Promise<{ plan: Plan; beside: { path: string; copy: string }[] }> {
+  const { scene: { history }, losses } = planning;
+  const attempt = (remake: boolean) =>
+    withRepair(
+      { history, id: losses[0]!.stepBefore.id },
+      () => planWith(context, { ...planning, remake }),
+    );
+  try {
+    return await attempt(true);
+  } catch (error) {
+    if (!(error instanceof MissingBase)) throw error;
+    // The files need no commit, and must not wait for one.
+    const planned = await attempt(false);
+    const fetch = "run `git init`, add the remote, run `git fetch`, and recover again";
+    planned.plan.blocked.push({
+      path: ".git",
+      reason: `its commits build on some that only the remote has; ${fetch}`,
+    });
+    return planned;
+  }
+}
+
+async function planWith(
+  context: Context,
+  { scene, losses, here, comingBack, remake }: Planning & { remake: boolean },
+) {
+  const { history, present } = scene;
+  const read = (loss: OpenLoss) => readSnapshot(history.transaction, loss.stepBefore);
+  const state: Recovering = {
+    history,
+    captured: present.captured,
+    wishes: noWishes(),
+    privateFiles: new Map(),
+    beside: [],
+    left: [],
+  };
+  const remade = new Map<GitPath, RepositorySnapshot>();
+  const files: (LostFile & { from: Snapshot })[] = [];
+  for (const loss of losses) {
+    const before = await read(loss);
+    for (const work of loss.work) {
+      if (work.kind === "file") files.push({ ...work, from: before });
+      const isGone = work.kind === "repository" &&
+        !partAt(present.captured.snapshot, work.prefix)?.git;
+      if (isGone && remake) remade.getOrInsert(work.prefix, partAt(before, work.prefix)!);
+    }
+  }
+  const committed = await wishForRefs(losses.toReversed(), state);
+  const { open = [], hidden = [] } = Object.groupBy(
+    [...files, ...committed],
+    ({ isPrivate }) => isPrivate ? "hidden" : "open",
+  );
+  const pathsOf = (some: { path: GitPath }[]) => some.map(({ path }) => path);
+  state.captured = await withSafetyCopies(state.captured, {
+    paths: pathsOf(open),
+    privatePaths: pathsOf(hidden),
+  });
+  await wishForFiles({ committed, files }, state);
+  if (canChangeGit(present)) { for (const loss of losses) await wishForStaged(loss, state); }
+
+  const { captured, wishes, privateFiles } = state;
+  const linkTo = history.journal?.about?.isLinked && remade.has("")
+    ? here.present.captured.repositories.get("")
+    : undefined;
+  if (linkTo) {
+    wishes.moves.set("", await moveForLinked(remade.get("")!, { repository: linkTo, comingBack }));
+    remade.set("", { ...remade.get("")!, others: undefined });
+  }
+  const wished = await withWishes(withRemade(captured.snapshot, remade), {
+    wishes,
+    readerFor: (part) => history.reader(part),
+  });
+  const target = withParts(
+    wished,
+    (part) => ({ ...part, others: remade.get(part.prefix)?.others }),
+  );
+
+  const plan = await planRestore(target, {
+    captured,
+    id: losses[0]!.stepBefore.id,
+    growing: context.extensions.growing,
+    moves: movesOf(
+      wishes,
+      captured.snapshot.repositories.filter(({ prefix }) => !remade.has(prefix)),
+    ),
+    mayReplace: (path) => wishes.files.has(path),
+    privateFiles,
+    lenders: [history.journal!.worktree, ...linkTo ? [linkTo.root] : []],
+    linkTo,
+  });
+  plan.blocked.push(...state.left);
+  plan.spared = [];
+  return {
+    plan,
+    beside: state.beside.map(([path, copy]) => ({
+      path: displayPath(path),
+      copy: displayPath(copy),
+    })),
+  };
+}
+
+/** The present, with repositories that are gone as they were saved. */
+function withRemade(present: Snapshot, remade: Map<GitPath, RepositorySnapshot>): Snapshot {
+  const parts = new Map(present.repositories.map((part) => [part.prefix, part]));
+  for (const [prefix, part] of remade) parts.set(prefix, part);
+  const [top, ...nested] = [...parts.values()].sort((a, b) => a.prefix < b.prefix ? -1 : 1);
+  return { ...present, repositories: [top!, ...nested] };
+}

@@ -1,0 +1,150 @@
+import type { Capture } from "../capture/capture.ts";
+import { databaseOf, isDatabaseLog } from "../capture/databases.ts";
+import type { GitPath } from "../git/git_path.ts";
+import { sameEntry } from "../git/objects.ts";
+import { mergeFile } from "../restore/merge_file.ts";
+import type { Wishes } from "../restore/target.ts";
+import type { LostFile } from "../snapshot/loss.ts";
+import { keyedByPath, stateOf } from "../snapshot/path_state.ts";
+import {
+  allChanges,
+  type FileEntry,
+  locate,
+  partAt,
+  partHolding,
+  privateFiles,
+  type Skip,
+  type Snapshot,
+} from "../snapshot/snapshot.ts";
+import { readSnapshot } from "../store/read_stored.ts";
+import { exists } from "../system/files.ts";
+import { ownFiles } from "./compare.ts";
+import type { OpenLoss } from "./losses/open_losses.ts";
+import type { WorktreeHistory } from "./worktree_history.ts";
+
+/** A recovery as it is being worked out. */
+export interface Recovering {
+  history: WorktreeHistory;
+  captured: Capture;
+  wishes: Wishes;
+  privateFiles: Map<GitPath, FileEntry | undefined>;
+  /** Each file whose lost version clashed, and where that goes instead. */
+  beside: [path: GitPath, copy: GitPath][];
+  /** What cannot be brought back. */
+  left: Skip[];
+}
+
+/** A file to go from `left` back to `lost`. One that lost commits had removed has no `lost`. */
+export type Returning = Pick<LostFile, "path" | "isPrivate" | "left"> & {
+  lost: FileEntry | undefined;
+};
+
+/** Decides what becomes of each lost file, and of those that lost commits had changed. */
+export async function wishForFiles(
+  { committed, files }: { committed: Returning[]; files: (LostFile & { from: Snapshot })[] },
+  state: Recovering,
+): Promise<void> {
+  const { history, captured: { snapshot } } = state;
+  const changes = new Map(allChanges(snapshot));
+  const held = privateFiles(snapshot);
+  const presentAt = ({ path, isPrivate }: Returning) =>
+    isPrivate ? held.get(path) : stateOf(changes.get(path)).file;
+  const merge = (file: Returning, base = file.left) => {
+    const part = file.isPrivate
+      ? { prefix: "", format: "sha1" as const }
+      : partHolding(snapshot, file.path);
+    const versions = { base, present: presentAt(file), wanted: file.lost };
+    return versions.present
+      ? mergeFile(versions, {
+        reader: history.reader(part),
+        format: part.format,
+        transaction: history.transaction,
+      })
+      : file.lost;
+  };
+  const byPath = Map.groupBy(files, ({ path }) => path);
+  for (const file of committed.filter(({ path }) => !byPath.has(path))) {
+    const merged = await merge(file);
+    // On a clash the present file stays, and the lost version is in its commit again.
+    state.wishes.files.set(file.path, merged === "clash" ? presentAt(file) : merged);
+  }
+  const savedFiles = new Map<Snapshot, Map<GitPath, FileEntry>>();
+  for (const [path, [newest, ...older]] of byPath) {
+    // Of several lost versions the largest takes the file's place.
+    const [main, ...rest] = [newest!, ...older].sort((a, b) => b.lines - a.lines);
+    const saved = savedFiles.getOrInsertComputed(main!.from, ownFiles);
+    const wanted = main!.isPrivate ? state.privateFiles : state.wishes.files;
+    const isUnsaved = !presentAt(main!) && snapshot.skipped.some((skip) => skip.path === path);
+    const merged = isUnsaved || hasNewerLog(path, { saved, state })
+      ? "clash"
+      : await merge(main!, newest!.left);
+    const place = merged === "clash" ? freeName(path, state) : path;
+    wanted.set(place, merged === "clash" ? main!.lost : merged);
+    if (merged === "clash") state.beside.push([path, place]);
+    const [, ...logs] = databaseOf(path);
+    for (const log of isDatabaseLog(path) ? [] : logs.filter((log) => saved.has(log))) {
+      wanted.set(place + log.slice(path.length), saved.get(log));
+    }
+    for (
+      const other of rest.filter(({ lost, isTrivial }) =>
+        !isTrivial && !sameEntry(lost, main!.lost)
+      )
+    ) {
+      state.beside.push([path, freeName(path, state)]);
+      wanted.set(state.beside.at(-1)![1], other.lost);
+    }
+  }
+  await history.transaction.flush();
+}
+
+/** Stages again what the loss unstaged, for the paths where nothing has happened since. */
+export async function wishForStaged(
+  loss: OpenLoss,
+  { history, captured, wishes }: Recovering,
+): Promise<void> {
+  const before = await readSnapshot(history.transaction, loss.stepBefore);
+  const after = loss.stepAfter
+    ? await readSnapshot(history.transaction, loss.stepAfter)
+    : captured.snapshot;
+  const indexOf = (snapshot: Snapshot, prefix: GitPath) => {
+    const changes = keyedByPath(partAt(snapshot, prefix)?.changes ?? []);
+    return (path: GitPath) => JSON.stringify(changes.get(path)?.staged);
+  };
+  for (const { prefix, head, changes } of before.repositories) {
+    const part = partAt(captured.snapshot, prefix);
+    if (!part?.git || (wishes.moves.get(prefix) ?? part).head !== head) continue;
+    const [left, now] = [indexOf(after, prefix), indexOf(captured.snapshot, prefix)];
+    for (
+      const { path, staged, flag, disk } of changes.filter(({ staged, flag }) => staged || flag)
+    ) {
+      const isBack = wishes.files.has(prefix + path) &&
+        (typeof disk !== "object" || sameEntry(wishes.files.get(prefix + path), disk));
+      if (isBack && left(path) === now(path) && !staged?.[0]?.stage) {
+        wishes.staged.set(prefix + path, { staged, flag });
+      }
+    }
+  }
+}
+
+/** A log that was written since would be played into the older database. */
+function hasNewerLog(
+  path: GitPath,
+  { saved, state: { captured } }: { saved: Map<GitPath, FileEntry>; state: Recovering },
+): boolean {
+  const [, ...logs] = databaseOf(path);
+  return !isDatabaseLog(path) &&
+    logs.some((log) => !saved.has(log) && exists(locate(captured.root, log)));
+}
+
+/** `plan.md` gives `plan.recovered.md`, or with a number if that is taken. */
+function freeName(path: GitPath, { captured, wishes, privateFiles }: Recovering): GitPath {
+  for (let number = 1;; number++) {
+    const name = path.replace(
+      /(?<=[^/])(\.[^./]+)?$/,
+      (ending) => `.recovered${number > 1 ? `-${number}` : ""}${ending}`,
+    );
+    if (
+      !exists(locate(captured.root, name)) && !wishes.files.has(name) && !privateFiles.has(name)
+    ) return name;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Journal } from "../store/journal.ts";
+import { exists } from "../system/files.ts";
+import type { WorktreeHistory } from "./worktree_history.ts";
+
+/** Another worktree whose losses are seen from this one. */
+export interface Related {
+  journal: Journal;
+  /** `linked` is of the same repository, `target` was changed by a call from here, and `former` is a deleted clone. */
+  relation: "linked" | "target" | "former";
+  isGone: boolean;
+}
+
+/** How many steps are searched for calls that reached into other worktrees. */
+const RECENT_STEPS = 500;
+const MOST = 12;
+
+/** The worktrees around this one that were saved most lately. */
+export function relatedWorktrees(history: WorktreeHistory): Related[] {
+  const { store, worktree, transaction: { pool } } = history;
+  const targets = new Set(
+    history.steps().take(RECENT_STEPS).flatMap(({ elsewhere = [] }) => elsewhere),
+  );
+  const remote = history.journal?.about?.remote;
+  const related = store.journals().filter((journal) =>
+    journal.about && journal.worktree !== worktree
+  ).flatMap((journal): Related[] => {
+    const isGone = !exists(journal.worktree);
+    const { pool: name, isLinked } = journal.about!;
+    if (name === pool.name) return [{ journal, relation: "linked", isGone }];
+    if (targets.has(journal.worktree)) return [{ journal, relation: "target", isGone }];
+    return isGone && !isLinked && remote && journal.about!.remote === remote
+      ? [{ journal, relation: "former", isGone }]
+      : [];
+  });
+  const savedAt = new Map(related.map((one) => [one, one.journal.log.tail().at(-1)?.order ?? 0]));
+  return related.sort((a, b) => savedAt.get(b)! - savedAt.get(a)!).slice(0, MOST);
+}

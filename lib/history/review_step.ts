@@ -1,0 +1,198 @@
+import type { GitPath } from "../git/git_path.ts";
+
+import { keyOf, type Loss, type LostWork } from "../snapshot/loss.ts";
+import { asCommitted, emptySnapshot, type Snapshot } from "../snapshot/snapshot.ts";
+import type { Cause, Reversal, Step, StepChange } from "../snapshot/step.ts";
+import { fileDifferences } from "../store/patch.ts";
+import { preload, tryReadJson } from "../store/read_stored.ts";
+import { compare, type Comparison, countLines, ownFiles } from "./compare.ts";
+import { closeLosses } from "./losses/close_losses.ts";
+import { describeWork, findLosses } from "./losses/find_losses.ts";
+import { findLostFiles } from "./losses/find_lost_files.ts";
+import { authorOf } from "./losses/judge_file.ts";
+import { orNothing } from "./losses/read_texts.ts";
+import type { Baseline, Review, ReviewState } from "./review_state.ts";
+import { advance, causeOf } from "./turns.ts";
+import type { WorktreeHistory } from "./worktree_history.ts";
+
+interface Reviewing {
+  history: WorktreeHistory;
+  result: Review;
+}
+
+const MOST = { paths: 10, lossPaths: 100, losses: 300 };
+
+/** Reviews the next few steps. One whose snapshot cannot be read is passed over. */
+export async function reviewSteps(steps: Step[], { history, result }: Reviewing): Promise<void> {
+  const { state, added } = result;
+  const isNew = ({ snapshot }: Step) => snapshot !== state.baseline?.snapshot;
+  if (steps.some(isNew)) {
+    await preload(
+      history.transaction,
+      [state.baseline, ...steps].map((step) => step?.snapshot),
+    );
+  }
+  for (const step of steps) {
+    const { order, id, snapshot, reversal, purpose } = step;
+    const cause = causeOf(step, state.sessions);
+    const after = isNew(step) || state.unfinished.length > 0
+      ? await tryReadJson<Snapshot>(history.transaction, snapshot)
+      : undefined;
+    const isUnfinished = step.late === "targets only";
+    const [change] = after && !isUnfinished
+      ? await reviewChange({ step, after, cause }, { history, result }).then(
+        (one) => [one],
+        orNothing,
+      )
+      : [];
+    if (isUnfinished) state.unfinished.push({ order, id, snapshot });
+    else if (after || !isNew(step)) {
+      Object.assign(state, {
+        baseline: { order, id, snapshot, reversal, purpose },
+        unfinished: [],
+      });
+    }
+    const sum = (column: 2 | 3) => state.files.reduce((total, file) => total + file[column], 0);
+    added.set(order, {
+      turn: advance(step, state.sessions),
+      change,
+      lines: step.lines ?? [sum(2), sum(3)],
+    });
+    state.through = order;
+  }
+}
+
+/** The losses between the last reviewed step and a later state. Nothing is recorded. */
+export async function lossesSince(
+  { after, released, cause }: { after: Snapshot; released: GitPath[] | undefined; cause: Cause },
+  { history, state }: { history: WorktreeHistory; state: ReviewState },
+): Promise<{ comparison: Comparison; found: { before: Baseline; work: LostWork[] }[] }> {
+  const read = <T>(oid: string | undefined) => tryReadJson<T>(history.transaction, oid);
+  const before = await read<Snapshot>(state.baseline?.snapshot);
+  const comparison = await compare([before ?? asCommitted(after), after], { history, released });
+  if (!before) return { comparison, found: [] };
+  const authors = new Map(state.files.map(([path, author]) => [path, author]));
+  const search = { history, cause, authorAt: (path: GitPath) => authors.get(path) ?? "user" };
+  const found = [];
+  for (const step of state.unfinished.toReversed()) {
+    const copies = {
+      ...emptySnapshot(),
+      private: (await read<Snapshot>(step.snapshot))?.private ?? [],
+    };
+    const now = {
+      ...copies,
+      private: Array.from(ownFiles(after), ([path, file]) => ({ path, file })),
+    };
+    found.push({
+      before: step,
+      work: (await findLostFiles(await compare([copies, now], { history }), search)).lost,
+    });
+  }
+  const reversal = await read<Reversal>(state.baseline!.reversal);
+  // Where a sandbox kept our own command from recording what it changed, only its call tells.
+  const isOurs = cause.by === "specweave" && !reversal;
+  const work = isOurs ? [] : await findLosses(comparison, search);
+  found.push({ before: state.baseline!, work: work.filter((one) => !isOnPurpose(one, reversal)) });
+  const seen = new Set<string>();
+  for (const loss of found) {
+    loss.work = loss.work.filter((one) => !seen.has(keyOf(one)) && seen.add(keyOf(one)));
+  }
+  return { comparison, found: found.filter(({ work }) => work.length > 0) };
+}
+
+async function reviewChange(
+  { step, after, cause }: { step: Step; after: Snapshot; cause: Cause },
+  { history, result }: Reviewing,
+): Promise<StepChange | undefined> {
+  const { state } = result;
+  const { comparison, found } = await lossesSince({ after, released: step.released, cause }, {
+    history,
+    state,
+  });
+  // A target is first seen before its call, which does not make it new.
+  const privates = comparison.private.filter(({ from }) =>
+    from || (cause.by !== "user" && step.trigger !== "before-call")
+  );
+  const paths = [
+    ...new Set([
+      ...comparison.parts.flatMap(({ files }) => files),
+      ...privates,
+    ].map(({ path }) => path)),
+  ];
+  const counts = await Array.fromAsync(
+    comparison.parts,
+    ({ files, after: part }) => countLines(files, { part, history }),
+  );
+  await closeLosses({ comparison, paths: new Set(paths) }, { history, result });
+  await updateFiles({ comparison, paths: new Set(paths), cause }, { history, state });
+  found.forEach(({ before, work }, at) => {
+    // Several losses at one step are told apart by a fraction.
+    const loss: Loss = {
+      before: before.order,
+      after: step.order,
+      key: step.order + at / 64,
+      at: step.at,
+      cause,
+      work,
+    };
+    result.losses.set(loss.key, loss);
+    const paths = work.flatMap((one) => one.kind === "file" ? one.path : []).slice(
+      0,
+      MOST.lossPaths,
+    );
+    state.losses = [...state.losses, { key: loss.key, size: work.length, paths, closed: {} }].slice(
+      -MOST.losses,
+    );
+  });
+  const [was, now] = [comparison.before.repositories[0], after.repositories[0]];
+  const moved = was.head !== now.head || was.branch !== now.branch;
+  if (paths.length === 0 && !moved && found.length === 0) return;
+  const sum = (side: "added" | "removed") =>
+    counts.flatMap((lines) => [...lines.values()]).reduce((total, file) => total + file[side], 0);
+  return {
+    ...cause,
+    files: paths.length,
+    added: sum("added"),
+    removed: sum("removed"),
+    paths: paths.slice(0, MOST.paths),
+    moved: moved || undefined,
+    lost: found.length > 0 ? describeWork(found.flatMap(({ work }) => work)) : undefined,
+  };
+}
+
+/** Counts against HEAD only the files that changed, so that a step costs what it changed. */
+async function updateFiles(
+  { comparison, paths, cause }: { comparison: Comparison; paths: Set<GitPath>; cause: Cause },
+  { history, state }: { history: WorktreeHistory; state: ReviewState },
+): Promise<void> {
+  const known = new Map(state.files.map((file) => [file[0], file]));
+  const authorAt = (path: GitPath) =>
+    paths.has(path) ? authorOf(cause) : known.get(path)?.[1] ?? "user";
+  state.files = comparison.after.private.map(({ path }) => [path, authorAt(path), 0, 0]);
+  for (const { before, after: part } of comparison.parts) {
+    const all = fileDifferences(part).map((file) => ({ ...file, path: part.prefix + file.path }));
+    const stale = new Set(
+      all.filter(({ path }) => before.head !== part.head || paths.has(path) || !known.has(path)),
+    );
+    const counts = await countLines([...stale], { part, history });
+    const hasStopped = Object.keys(part.operation).length > 0 &&
+      JSON.stringify(part.operation) !== JSON.stringify(before.operation);
+    const authorOfNew = (path: GitPath) =>
+      hasStopped && paths.has(path) ? "merged" : authorAt(path);
+    for (const file of all) {
+      const { added = 0, removed = 0 } = counts.get(file.path) ?? {};
+      state.files.push(
+        stale.has(file)
+          ? [file.path, authorOfNew(file.path), added, removed]
+          : known.get(file.path)!,
+      );
+    }
+  }
+}
+
+/** What a restore, undo or pickup took away, it took away on purpose. */
+function isOnPurpose(work: LostWork, reversal: Reversal | undefined): boolean {
+  if (!reversal) return false;
+  if (work.kind !== "file") return work.prefix in reversal.moves;
+  return reversal.touched.includes(work.path) || Boolean(reversal.private?.includes(work.path));
+}

@@ -1,0 +1,79 @@
+import { totals } from "../document/changes.ts";
+import { displaySkips } from "../snapshot/snapshot.ts";
+import { identify } from "../store/identity.ts";
+import {
+  dropReceipts,
+  filesIn,
+  peekReceipt,
+  receiptFolder,
+  receiptsPath,
+} from "../store/receipt_files.ts";
+import { exists, makePrivateFolder } from "../system/files.ts";
+import { formatJson } from "../system/json.ts";
+import { lock } from "../system/lock.ts";
+import { oneLine } from "../system/text.ts";
+import { writeDurable } from "../system/write_atomic.ts";
+import type { Checkpoint } from "./checkpoint.ts";
+import type { Description } from "./describe.ts";
+import { type Receipt, receiptOf } from "./receipt.ts";
+import type { WorktreeHistory } from "./worktree_history.ts";
+
+/** A receipt whose document and diff are on disk. */
+export interface WrittenReceipt extends Receipt {
+  /** The document. */
+  docPath: string;
+  /** The patch from `head` to the saved files. */
+  diffPath: string;
+}
+
+/** A checkpoint's receipt with all that describing it has found out. */
+export function fullReceipt(
+  checkpoint: Checkpoint,
+  { step, changes, notes }: Description,
+): Receipt {
+  const receipt = receiptOf(checkpoint, { step });
+  const asked = notes.conversation?.requests.at(-1);
+  return {
+    ...receipt,
+    ...totals(changes),
+    request: receipt.request ?? (asked ? oneLine(asked, 200) : null),
+    skipped: displaySkips(changes.snapshot.skipped),
+    incrementId: notes.incrementId,
+  };
+}
+
+/** Writes a checkpoint's document and diff. With `current`, its receipt then becomes its session's. */
+export async function writeReceipt(
+  checkpoint: Checkpoint,
+  { history, description, current }: {
+    history: WorktreeHistory;
+    description: Description;
+    current?: Partial<Receipt>;
+  },
+): Promise<WrittenReceipt> {
+  const { transaction } = history;
+  const { hash } = await identify(checkpoint.journal.worktree, description.step.session);
+  const folder = receiptFolder(hash, checkpoint.first);
+  const receipt = { ...fullReceipt(checkpoint, description), ...current, ...filesIn(folder) };
+  const staging = transaction.temporaryPath();
+  makePrivateFolder(staging);
+  const staged = filesIn(staging);
+  const needsDiff = !exists(receipt.diffPath);
+  await Promise.all([
+    needsDiff &&
+    writeDurable(staged.diffPath, (await description.patch()).stream({ binary: true })),
+    writeDurable(staged.docPath, description.document),
+    current && writeDurable(`${staging}.json`, formatJson(receipt)),
+  ]);
+  makePrivateFolder(receiptsPath(hash));
+  using _alone = await lock(receiptsPath(hash, "lock"));
+  const previous = peekReceipt(hash)?.id;
+  makePrivateFolder(folder);
+  if (needsDiff) Deno.renameSync(staged.diffPath, receipt.diffPath);
+  Deno.renameSync(staged.docPath, receipt.docPath);
+  if (!current) return receipt;
+  if (previous !== receipt.id) dropReceipts(({ id }) => id !== receipt.id && id !== previous, hash);
+  // Last, when all that it names is on disk.
+  Deno.renameSync(`${staging}.json`, receiptsPath(hash, "current.json"));
+  return receipt;
+}

@@ -1,0 +1,146 @@
+// A worktree's steps, as lines of JSON in small segments. A segment is named by the order of its
+// first step, so a step is found by its name and the newest are read without touching the rest.
+// A line that repeats an order adds fields to that step.
+import type { Step } from "../snapshot/step.ts";
+import { encode, writeBytes } from "../system/bytes.ts";
+import { ifExists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
+import { asObject, parseJson } from "../system/json.ts";
+import { replaceFile } from "./replace_file.ts";
+
+const SEGMENT_SIZE = 2 ** 17;
+/** Enough for the lines of several steps. */
+const TAIL_SIZE = 2 ** 14;
+
+/** Appending needs the store's shared lock, and rewriting its exclusive one. */
+export class StepLog {
+  constructor(private readonly folder: string) {}
+
+  /** The names of the segments, oldest first. */
+  segments(): string[] {
+    return listNames(this.folder).filter((name) => /^\d{16}\.jsonl$/.test(name));
+  }
+
+  /** A segment's steps, oldest first, and whether every line of it could be read. */
+  read(segment: string): { steps: Step[]; isWhole: boolean } {
+    return parseSteps(this.#text(segment));
+  }
+
+  /** The steps up to an order, newest first. Segments that lack the text `holding` are passed over. */
+  *newestFirst({ from = Infinity, holding = "" } = {}): Generator<Step> {
+    for (const segment of this.segments().reverse()) {
+      const text = parseInt(segment) <= from ? this.#text(segment) : "";
+      if (!text.includes(holding)) continue;
+      yield* parseSteps(text).steps.reverse().filter(({ order }) => order <= from);
+    }
+  }
+
+  /** The steps after an order, oldest first. */
+  *after(order: number): Generator<Step> {
+    const segments = this.segments();
+    for (const segment of segments.slice(Math.max(0, indexOf(order, segments)))) {
+      yield* this.read(segment).steps.filter((step) => step.order > order);
+    }
+  }
+
+  /** The step with that order. */
+  at(order: number): Step | undefined {
+    const [step] = this.newestFirst({ from: order });
+    if (step?.order === order) return step;
+  }
+
+  /** The last few steps, oldest first, for a save that cannot afford a whole segment. */
+  tail(): Step[] {
+    const { steps } = parseSteps(this.#text(this.segments().at(-1) ?? "none").slice(-TAIL_SIZE));
+    return steps.length > 0 ? steps : this.newestFirst().take(1).toArray();
+  }
+
+  /** Adds a step, and returns once it is on disk. Hold the journal's lock, unless time has run out. */
+  async append(step: Step): Promise<void> {
+    const last = this.segments().at(-1);
+    const hasRoom = last && Deno.statSync(`${this.folder}/${last}`).size < SEGMENT_SIZE;
+    if (!last) makePrivateFolder(this.folder);
+    using file = this.#appendTo(hasRoom ? last : segmentName(step), [step]);
+    await file.syncData();
+  }
+
+  /** Adds fields to steps. */
+  annotate(additions: (Partial<Step> & Pick<Step, "order">)[]): void {
+    const segments = this.segments();
+    for (const [at, lines] of Map.groupBy(additions, ({ order }) => indexOf(order, segments))) {
+      if (at !== -1) this.#appendTo(segments[at]!, lines).close();
+    }
+  }
+
+  /** Replaces a segment's steps, or with none removes it. */
+  rewrite(segment: string, steps: Step[]): void {
+    if (steps.length === 0) remove(`${this.folder}/${segment}`);
+    else replaceFile(`${this.folder}/${segment}`, formatLines(steps), { durable: true });
+  }
+
+  /** Puts steps, oldest first, before all that are there. */
+  prepend(steps: Step[]): void {
+    makePrivateFolder(this.folder);
+    // Newest first, so that after a kill what is left to do is again older than all that is there.
+    for (let end = steps.length; end > 0; end -= 200) {
+      const some = steps.slice(Math.max(0, end - 200), end);
+      this.rewrite(segmentName(some[0]!), some);
+    }
+  }
+
+  #text(segment: string): string {
+    return readText(`${this.folder}/${segment}`) ?? "";
+  }
+
+  #appendTo(segment: string, records: object[]): Deno.FsFile {
+    const path = `${this.folder}/${segment}`;
+    const size = ifExists(() => Deno.statSync(path).size) ?? 0;
+    const file = Deno.openSync(path, { append: true, create: true, mode: 0o600 });
+    try {
+      writeBytes(file, encode(formatLines(records)));
+      return file;
+    } catch (error) {
+      // On a full disk, half a line would look like damage.
+      file.close();
+      Deno.truncateSync(path, size);
+      throw error;
+    }
+  }
+}
+
+/** Each line starts with its line end, so a torn one cannot spoil the next. */
+function formatLines(records: object[]): string {
+  return records.map((record) => `\n${JSON.stringify(record)}`).join("");
+}
+
+function parseSteps(text: string): { steps: Step[]; isWhole: boolean } {
+  const steps = new Map<unknown, Step>();
+  let isWhole = true;
+  for (const line of text.split("\n")) {
+    if (line === "") continue;
+    const record = asObject(parseJson(line));
+    const known = steps.get(record?.order);
+    if (isStep(record)) {
+      // A save that ran out of time appends without the lock, and can repeat an order.
+      while (steps.has(record.order)) record.order += 0.5;
+      steps.set(record.order, record);
+    } else if (known) Object.assign(known, record);
+    else isWhole &&= typeof record?.order === "number" && !("trigger" in record);
+  }
+  return { steps: [...steps.values()].sort((a, b) => a.order - b.order), isWhole };
+}
+
+/** Plain checks: this is on the hook's path, where a schema library would cost more than the save. */
+function isStep(record: unknown): record is Step {
+  const { order, id, snapshot, trigger, at, session } = record as Partial<Step> ?? {};
+  return typeof order === "number" && /^[0-9a-f]{40}$/.test(`${snapshot}`) &&
+    [id, trigger, session].every((text) => typeof text === "string") &&
+    !Number.isNaN(Date.parse(at!));
+}
+
+function segmentName({ order }: Step): string {
+  return `${String(Math.floor(order)).padStart(16, "0")}.jsonl`;
+}
+
+function indexOf(order: number, segments: string[]): number {
+  return segments.findLastIndex((segment) => parseInt(segment) <= order);
+}

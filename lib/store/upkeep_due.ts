@@ -1,0 +1,25 @@
+import { readLimits } from "./limits.ts";
+import type { Pool } from "./pool.ts";
+import type { Store } from "./store.ts";
+
+const DAY = 86_400_000;
+/** Each save looks at every pack, so this many new ones are worth merging. */
+const MOST_NEW = 32;
+
+/** Whether there is anything for a worker to compact or thin. */
+export function isUpkeepDue(store: Store): boolean {
+  return store.pools().length > 0 && (isThinningDue(store) || store.pools().some(needsCompacting));
+}
+
+/** Whether a pool is damaged, or has grown by many packs or by a hundredth of the store's limit. */
+export function needsCompacting(pool: Pool): boolean {
+  const fresh = pool.packs().filter(({ isNew }) => isNew);
+  const size = fresh.reduce((total, { size }) => total + size, 0);
+  return pool.isSuspect || fresh.length >= MOST_NEW || size > readLimits().limits.storeSize / 100;
+}
+
+/** History is thinned once a day. */
+export function isThinningDue(store: Store): boolean {
+  const since = Math.abs(Date.now() - Date.parse(store.lastTime("thinned") ?? ""));
+  return !(since < Math.min(DAY, readLimits().limits.history));
+}
