@@ -40,6 +40,7 @@ const NOT_A_PROMPT =
 const SLASH_COMMAND = /<command-name>(.*)<\/command-name>[^]*<command-args>([^]+)<\/command-args>/;
 
 const folder = () => toolFolder("CLAUDE_CONFIG_DIR", ".claude");
+// Grok runs these hooks too. It skips those with a look-ahead, so only its own fire around a call.
 const matcher = allBut(claudeDialect.readers);
 
 export const claude: Tool = {

@@ -63,7 +63,8 @@ export const copilot: Tool = {
     ]);
     return { ...conversation, todos: await readTodos(`${dirname(path)}/session.db`) };
   },
-  start: { withPrompt: (prompt) => ["-i", prompt], mention: (path) => `@${path}` },
+  // It does not send the text of a mentioned file.
+  start: { withPrompt: (prompt) => ["-i", prompt] },
   resume: (sessionId) => `copilot --resume=${sessionId}`,
 };
 

@@ -95,6 +95,7 @@ export const gemini: Tool = {
     }
     return conversation;
   },
-  start: { withPrompt: (prompt) => ["-i", prompt], mention: (path) => `@${path}` },
+  // It asks before reading a mentioned file that is outside the workspace.
+  start: { withPrompt: (prompt) => ["-i", prompt] },
   resume: (sessionId) => `gemini --resume ${sessionId}`,
 };

@@ -17,7 +17,8 @@ const Edit = update({
   locations: z.array(z.object({ path: z.string() })),
 });
 
-const matcher = allButSpelledOut(grokDialect.readers);
+// It tries a matcher on Claude Code's name for a tool as well as on its own.
+const matcher = allButSpelledOut([...grokDialect.readers, "Read", "Glob", "Grep"]);
 
 export const grok: Tool = {
   ...grokDialect,
@@ -63,6 +64,9 @@ export const grok: Tool = {
       }),
     ]);
   },
-  start: { withPrompt: (prompt) => [prompt], mention: (path) => `@${path}` },
+  start: {
+    withPrompt: (prompt) => [prompt],
+    mention: (path) => /^[\w./-]+$/.test(path) ? `@${path}` : undefined,
+  },
   resume: (sessionId) => `grok --resume ${sessionId}`,
 };

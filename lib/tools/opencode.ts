@@ -50,6 +50,7 @@ export const opencode: Tool = {
     transient: /^OPENCODE(_PID|_SESSION_ID)?$/,
   },
   readConversation: (payload) => Payload.parse(payload),
-  start: { withPrompt: (prompt) => ["--prompt", prompt], mention: (path) => `@${path}` },
+  // A last word that starts with `@` would open its file picker, and nothing would be submitted.
+  start: { withPrompt: (prompt) => ["--prompt", prompt.replace(/@\S*$/, "$& ")] },
   resume: (sessionId) => `opencode --session ${sessionId}`,
 };

@@ -26,6 +26,10 @@ const INTERACTIVE = {
       machine.sh(
         `printf '[projects."%s"]\\ntrust_level = "trusted"\\n' "$PWD" >> ~/.codex/config.toml`,
       ),
+    async greet(terminal) {
+      await terminal.shows("Use existing model");
+      await terminal.type("2");
+    },
     input: { sandbox_permissions: "require_escalated", justification: "Tidy up" },
     question: "Would you like to run the following command?",
   },
@@ -42,7 +46,7 @@ const INTERACTIVE = {
   },
 };
 
-for (const [name, { prepare, args = [], input, question }] of Object.entries(INTERACTIVE)) {
+for (const [name, { prepare, greet, args = [], input, question }] of Object.entries(INTERACTIVE)) {
   test(`${name}: it starts with the prompt, and still asks before a call`, async (machine) => {
     const call = CLIENTS[name].shell("rm a.txt");
     await using model = startModel({ calls: [{ ...call, input: { ...call.input, ...input } }] });
@@ -52,9 +56,10 @@ for (const [name, { prepare, args = [], input, question }] of Object.entries(INT
     machine.write(promptFile, PROMPT, 0o600);
     const terminal = openTerminal(machine, [
       ...["env", `DENO_DIR=${Deno.env.get("DENO_DIR")}`, Deno.execPath(), "run", "-A"],
-      ...["--config", join(SOURCE, "deno.json"), join(import.meta.dirname, "start_driver.ts")],
+      ...["--config", join(SOURCE, "deno.json"), join(SOURCE, "tests/support/start_driver.ts")],
       ...[name, promptFile, ...args],
     ]);
+    await greet?.(terminal);
     await terminal.shows(question);
     assert.equal(machine.read("a.txt"), "a\n");
     assert.ok(model.requests[0].includes("The password is marmalade."));

@@ -17,13 +17,14 @@ export function openTerminal(machine, argv) {
     stderr: "null",
   }).spawn();
   const keyboard = child.stdin.getWriter();
+  const type = (keys) => keyboard.write(new TextEncoder().encode(keys));
   let output = "";
   (async () => {
     for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
       output += text;
       for (const [question, answer] of Object.entries(ANSWERS)) {
         if (text.includes(question)) {
-          keyboard.write(new TextEncoder().encode(answer)).catch(() => {});
+          type(answer).catch(() => {});
         }
       }
     }
@@ -31,6 +32,7 @@ export function openTerminal(machine, argv) {
   // Programs move the cursor in place of printing spaces.
   const shown = () => printable(output).replace(/\s+/g, "");
   return {
+    type,
     /** Waits until a text has been shown. */
     async shows(text) {
       for (let tries = 0; tries < 400; tries++) {
