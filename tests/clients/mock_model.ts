@@ -135,8 +135,9 @@ export function startModel({ calls = [], limited = false }) {
       path.test(new URL(request.url).pathname)
     ) ?? [];
     if (!answer) return new Response(null, { status: 404 });
-    // Titles and summaries are asked for without the editing tools.
-    if (!/"name":"(Write|write|write_file|create|apply_patch)"/.test(body)) {
+    // Titles and summaries are asked for without the editing tools, but for Grok's dashboard line.
+    const canEdit = /"name":"(Write|write|write_file|create|apply_patch)"/.test(body);
+    if (!canEdit || body.includes("ultra-short dashboard line")) {
       return answer({
         text: "Title",
         id: "side",

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join, relative } from "node:path";
 import * as fc from "fast-check";
 import { readText } from "../../lib/system/files.ts";
-import { isInside } from "../../lib/system/home.ts";
+import { isAbsolutePath, isInside } from "../../lib/system/home.ts";
 import { shellQuote } from "../../lib/system/shell.ts";
 import { readShellLine } from "../../lib/tools/shell/shell_line.ts";
 import { has, LINUX, WINDOWS } from "../support/machine.ts";
@@ -47,6 +47,7 @@ const CASES = String.raw`
   find . -name '*.log' -delete => b.log, sub/e.log
   find sub -maxdepth 1 -type f ! -name '*.log' -exec rm {} \; => sub/a.txt
   find . -path ./sub -prune -o -name '*.log' -print0 | xargs -0 rm => b.log, sub/e.log
+  find . -type d -empty -delete =>
   find sub -samefile a.txt -delete; find ~ -exec cat {} + => sub
   rsync -a --delete --exclude x sub/ ../other; rsync -an --delete sub/ ~ => ../other
   sqlite3 app.db 'drop table t'; sqlite3 b.db 'select 1' => app.db, app.db-wal, app.db-journal
@@ -75,6 +76,30 @@ Deno.test("each known command names what it destroys, and not what it reads", {
     return `${line} => ${targets.map(describe).join(", ")}`.trim();
   });
   assert.deepEqual(found, cases);
+});
+
+Deno.test("any text gives absolute targets, and no error", () => {
+  using folder = scratch(FILES);
+  const piece = fc.oneof(
+    fc.constantFrom(..."[]{}()*?,'\"\\$~<>|;&`=!-/. \n\0é😀"),
+    fc.constantFrom(
+      "rm ",
+      "find . -name ",
+      " -delete",
+      "git clean ",
+      "cd ",
+      "sh -c ",
+      "[z-a]",
+      "..",
+    ),
+  );
+  const line = fc.array(piece, { maxLength: 14 }).map((pieces) => `rm ${pieces.join("")}`);
+  const check = (text) => {
+    for (const { path, directory } of readShellLine(text, folder.options).targets()) {
+      assert.ok(isAbsolutePath(path ?? directory) && !(path ?? directory).includes("\0"));
+    }
+  };
+  fc.assert(fc.property(line, check), seeded(1000));
 });
 
 const path = fc.constantFrom(

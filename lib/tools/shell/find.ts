@@ -75,12 +75,14 @@ function readQuery(words: string[]) {
     else if (ACTION.test(word)) {
       hasActed = true;
       if (/exec|ok/.test(word)) words.splice(0, words.findIndex((end) => /^[;+]$/.test(end)) + 1);
-    } else if (!/^([()]|-a|-and|-depth|-empty|-prune|-xdev)$/.test(word)) return;
+    } else if (!/^([()]|-a|-and|-depth|-prune|-xdev)$/.test(word)) return;
   }
   return query;
 }
 
 function readTest(word: string, rest: string[]): Test | undefined {
+  // No work is lost with an empty file or folder.
+  if (word === "-empty") return () => false;
   const kind = word === "-type" && KINDS[rest[0] ?? ""];
   if (kind) {
     rest.shift();

@@ -18,7 +18,7 @@ interface Shell extends Scope {
 }
 
 /** Nested loops multiply, and the tool is waiting. */
-const MAX_STEPS = 20_000;
+const MAX_STEPS = 100_000;
 
 /** What a parsed line will destroy, each thing once. Every branch counts as taken. */
 export function findTargets(script: SyntaxNode, start: Omit<Scope, "variables">): Target[] {
@@ -97,11 +97,12 @@ function targetsOf([program = "", ...args]: string[], shell: Shell, input: Run["
     command: (argv, folder = ".") =>
       targetsOf(argv, { ...shell, directory: resolvePath(shell.directory, folder) }, input),
     script(text, parameters = []) {
-      const inner = { ...subshell(shell), line: { ...shell.line, targets: [] } };
+      // A share of the steps, or a line that evaluates itself would never end.
+      const share = Math.floor(shell.line.stepsLeft / 4);
+      const inner = { ...subshell(shell), line: { ...shell.line, targets: [], stepsLeft: share } };
       parameters.forEach((value, at) => inner.variables.set(String(at), value));
-      // A line that evaluates itself would otherwise never end.
-      inner.line.stepsLeft = Math.floor(inner.line.stepsLeft / 4);
       visit(parse(text), inner);
+      shell.line.stepsLeft -= share - inner.line.stepsLeft;
       return inner.line.targets;
     },
   });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { findGitBash } from "../../../lib/system/shell.ts";
 import { payloadFixture, test, WINDOWS } from "../../support/machine.ts";
 
 test("the status line shows folder, model, usage and the last checkpoint", async (machine) => {
@@ -39,4 +40,13 @@ test("a wrapped command that hangs is given up on", { needs: !WINDOWS }, async (
     }),
     "early\n",
   );
+});
+
+test("Git Bash is the one beside git, not any bash.exe on PATH", (machine) => {
+  for (const file of ["System32/bash.exe", "Git/cmd/git.exe", "Git/bin/bash.exe"]) {
+    machine.write(file, "");
+  }
+  const [system, git] = [machine.path("System32"), machine.path("Git/cmd")];
+  assert.equal(findGitBash([system]), undefined);
+  assert.equal(Deno.realPathSync(findGitBash([system, git])), machine.path("Git/bin/bash.exe"));
 });
