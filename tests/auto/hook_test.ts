@@ -100,11 +100,12 @@ test("loader and git variables, and the project's own Deno files, change nothing
   assert.deepEqual(await machine.files("../decoy", { git: true }), before);
 });
 
-test("turns are throttled; failures and the session's end are not", async (machine) => {
+test("a turn's receipt is throttled, but not its save; failures and the session's end are not", async (machine) => {
   await prepare(machine);
   const first = await machine.turn();
   machine.write("a.txt", "second\n");
   assert.deepEqual(await machine.turn(), first);
+  assert.equal(await machine.ok("show latest:a.txt"), "second\n");
   const limit = await machine.turn({ hook_event_name: "StopFailure", error: "rate_limit" }, {
     flags: ["--limit-hit"],
   });
@@ -157,11 +158,13 @@ test("a link or a subfolder is the same worktree; another session or worktree is
   await machine.turn();
   await machine.turn({ session_id: "s-2" });
   await machine.turn({ session_id: "s-3", cwd: machine.path("../linked") });
-  const all = await machine.json("checkpoint list --all");
-  assert.deepEqual(all.map(({ sessionId, cwd }) => [sessionId, cwd]), [
-    ["s-3", machine.path("../linked")],
-    ["s-2", machine.cwd],
+  const receipts = listNames(machine.state("checkpoints")).map((hash) =>
+    machine.readJson(machine.state("checkpoints", hash, "current.json"))
+  );
+  assert.deepEqual(receipts.map(({ sessionId, cwd }) => [sessionId, cwd]).sort(), [
     ["s-1", machine.cwd],
+    ["s-2", machine.cwd],
+    ["s-3", machine.path("../linked")],
   ]);
 });
 
@@ -173,14 +176,20 @@ test("a session that has moved keeps saving where it started", async (machine) =
   assert.ok(holds(machine, machine.receipt("s-1", machine.path("../other")), "there"));
 });
 
-test("the hook itself starts no git and opens no transcript", { needs: LINUX }, async (machine) => {
-  await prepare(machine);
-  await machine.turn();
-  await machine.fakeGit(`touch "${machine.root}/ran"`);
-  await machine.sh("mkfifo ../transcript");
-  await machine.turn({ transcript_path: machine.path("../transcript") });
-  assert.equal(machine.exists("../ran"), false);
-});
+test(
+  "at a turn's end the hook waits neither for git nor for the transcript",
+  { needs: LINUX },
+  async (machine) => {
+    await prepare(machine);
+    await machine.fakeGit(`until [ -e "${machine.root}/go" ]; do sleep 0.05; done`);
+    await machine.sh("mkfifo ../transcript");
+    await machine.fire({ transcript_path: machine.path("../transcript") });
+    assert.equal(machine.receipt(), null);
+    machine.write("../go", "");
+    await machine.settle();
+    assert.ok(holds(machine, machine.receipt(), "edit"));
+  },
+);
 
 test("a receipt that SpecWeave left is replaced, and its files stay", async (machine) => {
   await prepare(machine);

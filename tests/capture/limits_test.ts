@@ -143,9 +143,9 @@ test("a mistake in limits.json is named, stops pruning and does not stop a save"
   assert.deepEqual(skippedPaths(await machine.save()), ["big"]);
 });
 
-Deno.test("shedding always gets under the limit on new files", () => {
+Deno.test("shedding always gets under the limit on new files", async () => {
   const path = fc.array(fc.constantFrom("a", "b", "c", "node_modules"), { maxLength: 4 });
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(path, { maxLength: 200, size: "max" }),
       fc.integer({ min: 1, max: 100 }),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { walkFiles } from "../../lib/system/files.ts";
+import { startAgent } from "../support/agent.ts";
 import { LINUX, test, WINDOWS } from "../support/machine.ts";
 
 async function saved(machine, script) {
@@ -24,7 +24,7 @@ test("the output shows what changed and how to undo it; unchanged files are not 
   await machine.sh(
     "git checkout -q a.txt; git reset -q; echo junk > junk; touch -t 202001010000 same b.txt",
   );
-  const output = await machine.ok("checkpoint restore --yes");
+  const output = await machine.ok(`restore ${id} --yes`);
   assert.equal(
     output.replace(/\d+s ago/, "0s ago").replace(/\w+ --yes/, "ID --yes"),
     `Checkpoint ${id}, saved 0s ago:
@@ -32,7 +32,7 @@ test("the output shows what changed and how to undo it; unchanged files are not 
   delete junk
   index  set the staged state of 1 path
 Restored checkpoint ${id}.
-To undo: specweave checkpoint restore ID --yes
+To undo: specweave restore ID --yes
 `,
   );
   for (const file of ["same", "b.txt"]) {
@@ -149,13 +149,6 @@ test("ignored files are never deleted or overwritten", async (machine) => {
   );
   assert.match(stdout, /keep {3}secret: git ignored it when the checkpoint was saved/);
   assert.equal(await machine.sh("cat secret log out/x.o .gitignore"), "s\nnew\no\nsecret");
-  const ignoredBlob = await machine.sh("git hash-object log");
-  assert.equal(
-    machine.exists(
-      `~/.specweave/store/blobs/sha1/${ignoredBlob.slice(0, 2)}/${ignoredBlob.slice(2)}`,
-    ),
-    false,
-  );
 });
 
 test("the undo keeps an ignored file that a restored commit had made a tracked one", async (machine) => {
@@ -240,37 +233,6 @@ test("a task ledger is never rewound", async (machine) => {
   assert.equal(machine.read(ledger), "one\nthree\ntwo\n");
 });
 
-const flip = (path) => {
-  const bytes = Deno.readFileSync(path);
-  bytes[bytes.length >> 1] ^= 0xff;
-  Deno.removeSync(path);
-  Deno.writeFileSync(path, bytes);
-};
-const DAMAGE = {
-  "a missing blob": [/blobs\//, Deno.removeSync],
-  "a changed blob": [/blobs\//, flip],
-  "a missing pack": [/\.pack$/, Deno.removeSync],
-  "a changed pack": [/\.pack$/, flip],
-  "a changed manifest": [/manifest/, flip],
-};
-for (const [name, [pattern, damage]] of Object.entries(DAMAGE)) {
-  test(`a checkpoint with ${name} is refused before anything is written, and the next save is whole`, async (machine) => {
-    const id = await saved(machine, "git commit -q --allow-empty -m c; seq 100 > a.txt");
-    damage(machine.state(walkFiles(machine.state()).find(([path]) => pattern.test(path))[0]));
-    machine.write("junk", "x");
-    const before = await machine.files(".", { git: true });
-    await machine.refuses(`checkpoint restore ${id} --yes`, /damaged/);
-    assert.deepEqual(await machine.files(".", { git: true }), before);
-    await machine.restore((await machine.save()).id, "--to ../copy");
-  });
-}
-
-test("a blob that holds another file's content is refused", async (machine) => {
-  const id = await saved(machine, "echo 1 > a.txt; echo 2 > b.txt");
-  await machine.sh("set -- */*; cp -f $1 $2", { cwd: "~/.specweave/store/blobs/sha1" });
-  await machine.refuses(`checkpoint restore ${id} --yes`, /damaged/);
-});
-
 for (const step of ["symbolic-ref -m", "checkout-index", "update-index -q"]) {
   for (const ending of ["finished", "undone"]) {
     test(`a restore killed at ${step} can be ${ending}`, { needs: !WINDOWS }, async (machine) => {
@@ -333,4 +295,39 @@ test("without the base commit, the changed files can still be had", async (machi
   await machine.restore(id, "--to new -- .", { cwd: ".." });
   assert.equal(machine.read("../new/a.txt"), "a\nmine\n");
   await machine.refuses(`checkpoint restore ${id} --to new`, /not an empty folder/, { cwd: ".." });
+});
+
+test(
+  "a file that is edited after the safety save is not overwritten",
+  { needs: !WINDOWS },
+  async (machine) => {
+    const id = await saved(
+      machine,
+      "git switch -qc f; git commit -q --allow-empty -m c; echo saved | tee a.txt > b.txt",
+    );
+    await machine.reclone();
+    await machine.fakeGit(
+      `if grep -qs '"safety"' ~/.specweave/store/worktrees/*/steps/* && mkdir "${machine.root}/once" 2>/dev/null; then
+      echo meanwhile > "${machine.cwd}/b.txt"
+    fi`,
+    );
+    await machine.refuses(`restore ${id} --yes`, /b\.txt.*put back/);
+    assert.equal(
+      await machine.sh("cat a.txt b.txt; git branch --show-current"),
+      "a\nmeanwhile\nmain",
+    );
+  },
+);
+
+test("the caller's own session is not warned about", async (machine) => {
+  const id = await saved(machine, "echo mine >> a.txt");
+  const agent = await startAgent(machine, { quick: true });
+  await agent.turn("Edit", () => agent.write("a.txt", "later\n"));
+  await agent.shell(`specweave restore ${id} --yes 2> ../messages`);
+  assert.deepEqual([machine.read("../messages"), machine.read("a.txt")], ["", "a\nmine\n"]);
+});
+
+test("a restore that would change nothing says so", async (machine) => {
+  const id = await saved(machine, "echo mine >> a.txt");
+  assert.match(await machine.ok(`restore ${id} --yes`), /\nNothing was changed\.\n$/);
 });

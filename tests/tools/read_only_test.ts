@@ -89,36 +89,41 @@ Deno.test("in PowerShell a backslash escapes nothing, and a script block is code
   assert.deepEqual(verdicts, [true, false, false, false]);
 });
 
-Deno.test("generated lines that are judged read-only change nothing", { ignore: WINDOWS }, () => {
-  using folder = scratch(["work/a.txt", "work/b.txt", "work/-i", "work/sub/c.txt", "home/x"]);
-  const commit = "git init; git add .; git -c user.name=T -c user.email=t@example.com commit -m a";
-  folder.run(["bash", "-c", `${commit}; echo more >> a.txt; echo new > new.txt`]);
-  // Git may refresh the times in its index, which is why that is compared by what it lists.
-  const state = () => [
-    ...walkFiles(folder.root).filter(([path]) => !path.endsWith(".git/index"))
-      .map(([path]) => `${path} ${Deno.readTextFileSync(`${folder.root}/${path}`)}`),
-    folder.run(["git", "ls-files", "--stage"]),
-  ];
-  const before = state();
-  const program = fc.constantFrom(
-    ..."cat,echo,sed,sed -n p,sort,uniq,find .,git,git diff,git log,git branch,tee,rm".split(","),
-  );
-  const word = fc.constantFrom(
-    ..."a.txt b.txt * ./* -n -e -i -o -r -- p stash list -delete --output=b.txt".split(" "),
-    ..."> >> 2>&1 >/dev/null < <<E E # \\ ' \" ` $( ) \n".split(" "),
-    "'w b.txt'",
-    "s/a/b/",
-  );
-  const command = fc.tuple(program, fc.array(word, { maxLength: 4 })).map((c) =>
-    c.flat().join(" ")
-  );
-  const line = fc.tuple(command, fc.constantFrom("|", ";", "&&", "||", "\n", " "), command)
-    .map((parts) => parts.join(""));
-  fc.assert(
-    fc.property(line.filter((text) => isReadOnly(text)), (text) => {
-      folder.run(["bash", "-c", text]);
-      assert.deepEqual(state(), before);
-    }),
-    seeded(100),
-  );
-});
+Deno.test(
+  "generated lines that are judged read-only change nothing",
+  { ignore: WINDOWS },
+  async () => {
+    using folder = scratch(["work/a.txt", "work/b.txt", "work/-i", "work/sub/c.txt", "home/x"]);
+    const commit =
+      "git init; git add .; git -c user.name=T -c user.email=t@example.com commit -m a";
+    folder.run(["bash", "-c", `${commit}; echo more >> a.txt; echo new > new.txt`]);
+    // Git may refresh the times in its index, which is why that is compared by what it lists.
+    const state = () => [
+      ...walkFiles(folder.root).filter(([path]) => !path.endsWith(".git/index"))
+        .map(([path]) => `${path} ${Deno.readTextFileSync(`${folder.root}/${path}`)}`),
+      folder.run(["git", "ls-files", "--stage"]),
+    ];
+    const before = state();
+    const program = fc.constantFrom(
+      ..."cat,echo,sed,sed -n p,sort,uniq,find .,git,git diff,git log,git branch,tee,rm".split(","),
+    );
+    const word = fc.constantFrom(
+      ..."a.txt b.txt * ./* -n -e -i -o -r -- p stash list -delete --output=b.txt".split(" "),
+      ..."> >> 2>&1 >/dev/null < <<E E # \\ ' \" ` $( ) \n".split(" "),
+      "'w b.txt'",
+      "s/a/b/",
+    );
+    const command = fc.tuple(program, fc.array(word, { maxLength: 4 })).map((c) =>
+      c.flat().join(" ")
+    );
+    const line = fc.tuple(command, fc.constantFrom("|", ";", "&&", "||", "\n", " "), command)
+      .map((parts) => parts.join(""));
+    await fc.assert(
+      fc.property(line.filter((text) => isReadOnly(text)), (text) => {
+        folder.run(["bash", "-c", text]);
+        assert.deepEqual(state(), before);
+      }),
+      seeded(100),
+    );
+  },
+);

@@ -78,7 +78,7 @@ Deno.test("each known command names what it destroys, and not what it reads", {
   assert.deepEqual(found, cases);
 });
 
-Deno.test("any text gives absolute targets, and no error", () => {
+Deno.test("any text gives absolute targets, and no error", async () => {
   using folder = scratch(FILES);
   const piece = fc.oneof(
     fc.constantFrom(..."[]{}()*?,'\"\\$~<>|;&`=!-/. \n\0é😀"),
@@ -99,7 +99,7 @@ Deno.test("any text gives absolute targets, and no error", () => {
       assert.ok(isAbsolutePath(path ?? directory) && !(path ?? directory).includes("\0"));
     }
   };
-  fc.assert(fc.property(line, check), seeded(1000));
+  await fc.assert(fc.property(line, check), seeded(1000));
 });
 
 const path = fc.constantFrom(
@@ -123,29 +123,33 @@ const context = fc.constantFrom(
   (line) => `env X=1 bash -c ${shellQuote(line)}`,
 );
 
-Deno.test("generated lines destroy only files among their targets", { ignore: !LINUX }, () => {
-  let destructive = 0;
-  const check = (template, a, b, inContext) => {
-    using folder = scratch(FILES);
-    const command = template.replace(/\b[AB]\b/g, (name) => name === "A" ? a : b);
-    const line = `export OTHER=${folder.root}/other; ${inContext(command)}`;
-    if (template.startsWith("git")) folder.run(["git", "init"]);
-    const targets = readShellLine(line, folder.options).targets().flatMap((target) =>
-      target.path ?? folder.run(["git", "clean", "--dry-run", ...target.args], target.directory)
-        .split("\n").filter((row) => row.startsWith("Would remove "))
-        .map((row) => join(target.directory, row.slice("Would remove ".length), "."))
-    );
-    folder.run(["bash", "-c", line]);
-    const isIntact = (file) => {
-      const info = Deno.lstatSync(join(folder.root, file));
-      return info.isFile && readText(join(folder.root, file)) === `${file}\n`;
+Deno.test(
+  "generated lines destroy only files among their targets",
+  { ignore: !LINUX },
+  async () => {
+    let destructive = 0;
+    const check = (template, a, b, inContext) => {
+      using folder = scratch(FILES);
+      const command = template.replace(/\b[AB]\b/g, (name) => name === "A" ? a : b);
+      const line = `export OTHER=${folder.root}/other; ${inContext(command)}`;
+      if (template.startsWith("git")) folder.run(["git", "init"]);
+      const targets = readShellLine(line, folder.options).targets().flatMap((target) =>
+        target.path ?? folder.run(["git", "clean", "--dry-run", ...target.args], target.directory)
+          .split("\n").filter((row) => row.startsWith("Would remove "))
+          .map((row) => join(target.directory, row.slice("Would remove ".length), "."))
+      );
+      folder.run(["bash", "-c", line]);
+      const isIntact = (file) => {
+        const info = Deno.lstatSync(join(folder.root, file));
+        return info.isFile && readText(join(folder.root, file)) === `${file}\n`;
+      };
+      const present = folder.run(["find", ".", "-type", "f"], folder.root).split("\n");
+      const destroyed = FILES.filter((file) => !present.includes(`./${file}`) || !isIntact(file));
+      if (destroyed.length > 0) destructive++;
+      const isNamed = (file) => targets.some((target) => isInside(join(folder.root, file), target));
+      assert.deepEqual(destroyed.filter((file) => !isNamed(file)), [], line);
     };
-    const present = folder.run(["find", ".", "-type", "f"], folder.root).split("\n");
-    const destroyed = FILES.filter((file) => !present.includes(`./${file}`) || !isIntact(file));
-    if (destroyed.length > 0) destructive++;
-    const isNamed = (file) => targets.some((target) => isInside(join(folder.root, file), target));
-    assert.deepEqual(destroyed.filter((file) => !isNamed(file)), [], line);
-  };
-  fc.assert(fc.property(template, path, path, context, check), seeded(120));
-  assert.ok(destructive > 30);
-});
+    await fc.assert(fc.property(template, path, path, context, check), seeded(120));
+    assert.ok(destructive > 30);
+  },
+);

@@ -31,8 +31,8 @@ function off(found, originals, setting) {
   return text.textAfterRemoval({ isOurs: false });
 }
 
-Deno.test("on is idempotent and off returns the original bytes, for any formatting", () => {
-  fc.assert(
+Deno.test("on is idempotent and off returns the original bytes, for any formatting", async () => {
+  await fc.assert(
     fc.property(settingsFile({ comments: true }), (original) => {
       const [originals, setting] = [{}, {}];
       const wired = on(original, originals, setting);
@@ -43,8 +43,8 @@ Deno.test("on is idempotent and off returns the original bytes, for any formatti
   );
 });
 
-Deno.test("off gives the original settings after the tool has rewritten the file in its own style", () => {
-  fc.assert(
+Deno.test("off gives the original settings after the tool has rewritten the file in its own style", async () => {
+  await fc.assert(
     fc.property(settingsFile({ comments: false }), (original) => {
       const [originals, setting] = [{}, {}];
       const rewritten = JSON.stringify(
