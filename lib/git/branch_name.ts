@@ -13,3 +13,13 @@ export function clashes(branch: string, refs: Iterable<string>): boolean {
     ref.startsWith(`${name}/`) || name.startsWith(`${ref}/`)
   );
 }
+
+/** The name for a branch's lost commits where its own cannot be had. */
+export function recoveredName(branch: string | null, refs: { has(ref: string): boolean }): string {
+  return freeBranchName(`${branch?.replaceAll("/", "-") ?? "detached"}-recovered`, refs);
+}
+
+/** A name, with as many `+` as it takes to be new. */
+export function freeBranchName(name: string, refs: { has(ref: string): boolean }): string {
+  return refs.has(`refs/heads/${name}`) ? freeBranchName(`${name}+`, refs) : name;
+}

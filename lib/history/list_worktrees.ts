@@ -43,7 +43,7 @@ export async function listHistory(context: Context, options: ListOptions): Promi
   if (options.all || filter.paths || filter.grep !== undefined) return listings;
   using here = await WorktreeHistory.open(context, { worktree: worktreeOf(context.directory) });
   for (
-    const { journal, isGone } of relatedWorktrees(here).filter(({ journal }) =>
+    const { journal } of relatedWorktrees(here).filter(({ journal }) =>
       !worktrees.includes(journal.worktree)
     )
   ) {
@@ -52,10 +52,7 @@ export async function listHistory(context: Context, options: ListOptions): Promi
       filter: { ...filter, lost: true },
       limit: 3,
     });
-    const lostWithIt = isGone && !await wentWithoutLoss(journal)
-      ? await (await import("./losses/survey_losses.ts")).lostWith(context, journal)
-      : undefined;
-    if (listing.entries.length > 0 || lostWithIt) listings.push({ ...listing, lostWithIt });
+    if (listing.entries.length > 0 || listing.lostWithIt) listings.push(listing);
   }
   return listings;
 }
@@ -130,6 +127,10 @@ async function listOne(
 ): Promise<Listing> {
   using history = await WorktreeHistory.open(context, { worktree });
   const listing: Listing = { worktree, isGone: !exists(worktree), entries: [], hasMore: false };
+  if (listing.isGone && history.journal && !await wentWithoutLoss(history.journal)) {
+    const { lostWith } = await import("./losses/survey_losses.ts");
+    listing.lostWithIt = await lostWith(context, history.journal);
+  }
   for await (const entry of entriesOf(filteredSteps(history, filter))) {
     if (listing.entries.length >= limit) return { ...listing, hasMore: true };
     listing.entries.push(entry);

@@ -1,6 +1,6 @@
 import type { Capture } from "../capture/capture.ts";
 import { databaseOf, isDatabaseLog } from "../capture/databases.ts";
-import type { GitPath } from "../git/git_path.ts";
+import { foldersOf, type GitPath } from "../git/git_path.ts";
 import { sameEntry } from "../git/objects.ts";
 import { mergeFile } from "../restore/merge_file.ts";
 import type { Wishes } from "../restore/target.ts";
@@ -17,7 +17,8 @@ import {
   type Snapshot,
 } from "../snapshot/snapshot.ts";
 import { readSnapshot } from "../store/read_stored.ts";
-import { exists } from "../system/files.ts";
+import { exists, listNames } from "../system/files.ts";
+import { isAbsolutePath } from "../system/home.ts";
 import { ownFiles } from "./compare.ts";
 import type { OpenLoss } from "./losses/open_losses.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
@@ -68,6 +69,7 @@ export async function wishForFiles(
     // On a clash the present file stays, and the lost version is in its commit again.
     state.wishes.files.set(file.path, merged === "clash" ? presentAt(file) : merged);
   }
+  const obstacleTo = await findObstacles([...byPath.keys()], state);
   const savedFiles = new Map<Snapshot, Map<GitPath, FileEntry>>();
   for (const [path, [newest, ...older]] of byPath) {
     // Of several lost versions the largest takes the file's place.
@@ -75,10 +77,12 @@ export async function wishForFiles(
     const saved = savedFiles.getOrInsertComputed(main!.from, ownFiles);
     const wanted = main!.isPrivate ? state.privateFiles : state.wishes.files;
     const isUnsaved = !presentAt(main!) && snapshot.skipped.some((skip) => skip.path === path);
-    const merged = isUnsaved || hasNewerLog(path, { saved, state })
+    const obstacle = obstacleTo(path);
+    const beside = () => besideName(path, { taken: obstacle ?? path, state });
+    const merged = isUnsaved || obstacle || hasNewerLog(path, { saved, state })
       ? "clash"
       : await merge(main!, newest!.left);
-    const place = merged === "clash" ? freeName(path, state) : path;
+    const place = merged === "clash" ? beside() : path;
     wanted.set(place, merged === "clash" ? main!.lost : merged);
     if (merged === "clash") state.beside.push([path, place]);
     const [, ...logs] = databaseOf(path);
@@ -90,7 +94,7 @@ export async function wishForFiles(
         !isTrivial && !sameEntry(lost, main!.lost)
       )
     ) {
-      state.beside.push([path, freeName(path, state)]);
+      state.beside.push([path, beside()]);
       wanted.set(state.beside.at(-1)![1], other.lost);
     }
   }
@@ -136,15 +140,37 @@ function hasNewerLog(
     logs.some((log) => !saved.has(log) && exists(locate(captured.root, log)));
 }
 
-/** `plan.md` gives `plan.recovered.md`, or with a number if that is taken. */
-function freeName(path: GitPath, { captured, wishes, privateFiles }: Recovering): GitPath {
+/** Finds, for a lost file, the folder that has its name now, or the file that has one of its folders'. */
+async function findObstacles(
+  paths: GitPath[],
+  { captured: { root, job }, wishes }: Recovering,
+): Promise<(path: GitPath) => GitPath | undefined> {
+  const above = (path: GitPath) =>
+    isAbsolutePath(path) ? [] : foldersOf(path).slice(1).map((folder) => folder.slice(0, -1));
+  const found = await job.files.inspect(new Set(paths.flatMap((path) => [...above(path), path])));
+  const going = wishes.files.entries().filter(([, file]) => !file).map(([path]) => path).toArray();
+  const isFilled = (path: GitPath) =>
+    found.get(path)?.kind === "folder" && listNames(locate(root, path)).length > 0 &&
+    !going.some((one) => one.startsWith(`${path}/`));
+  return (path) =>
+    above(path).find((one) => found.get(one)?.kind === "file" && !going.includes(one)) ??
+      (isFilled(path) ? path : undefined);
+}
+
+/** The path with its `taken` part renamed: `plan.md` to `plan.recovered.md`, with a number if need be. */
+function besideName(
+  path: GitPath,
+  { taken, state }: { taken: GitPath; state: Recovering },
+): GitPath {
+  const { captured: { root }, wishes, privateFiles } = state;
   for (let number = 1;; number++) {
-    const name = path.replace(
+    const renamed = taken.replace(
       /(?<=[^/])(\.[^./]+)?$/,
       (ending) => `.recovered${number > 1 ? `-${number}` : ""}${ending}`,
     );
-    if (
-      !exists(locate(captured.root, name)) && !wishes.files.has(name) && !privateFiles.has(name)
-    ) return name;
+    const name = renamed + path.slice(taken.length);
+    if (!exists(locate(root, renamed)) && !wishes.files.has(name) && !privateFiles.has(name)) {
+      return name;
+    }
   }
 }

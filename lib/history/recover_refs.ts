@@ -1,5 +1,5 @@
 // Lost branches and stashes return under their names. No ref that exists is replaced.
-import { clashes } from "../git/branch_name.ts";
+import { clashes, recoveredName } from "../git/branch_name.ts";
 import type { GitPath } from "../git/git_path.ts";
 import { describeObjects, EMPTY_TREE, isAncestor, rawDiff, readRefs } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
@@ -101,9 +101,7 @@ async function addCommits(
     !isFree || (isCheckedOut && isBusy) || await worktreeOn(repository, branch) ||
     move.branches.some(({ name }) => name === branch)
   ) {
-    let name = `${branch?.replaceAll("/", "-") ?? "detached"}-recovered`;
-    while (refs.has(`refs/heads/${name}`)) name += "+";
-    move.branches.push({ name, from: null, to: tip });
+    move.branches.push({ name: recoveredName(branch, refs), from: null, to: tip });
     return;
   }
   move.branches.push({ name: branch!, from, to: tip });

@@ -1,7 +1,7 @@
 // Whether a restore may move HEAD. No rule here takes a commit off a branch, except the undo.
 import type { HeadMove, Reversal } from "../snapshot/step.ts";
 import { withOtherRefs } from "./other_refs.ts";
-import { clashes } from "../git/branch_name.ts";
+import { clashes, freeBranchName } from "../git/branch_name.ts";
 import { isAncestor, readRefs } from "../git/objects.ts";
 import { hasCommits } from "../git/range.ts";
 import { worktreeOn } from "../git/worktrees.ts";
@@ -45,8 +45,7 @@ async function stay(
   const kept = [...refs.values(), ...current.head ? [current.head] : []];
   for (const tip of [rebasedBranch(saved.operation)?.tip, saved.head]) {
     if (!tip || !await hasCommits(pair.reader, { tips: [tip], without: kept })) continue;
-    let name = spareBranch;
-    while (refs.has(`refs/heads/${name}`)) name += "+";
+    const name = freeBranchName(spareBranch, refs);
     branches.push({ name, from: null, to: tip });
     refs.set(`refs/heads/${name}`, tip);
     kept.push(tip);

@@ -1,3 +1,5 @@
+import { relativeTo, tildePath } from "../system/home.ts";
+
 import { asObject } from "../system/json.ts";
 import { type Dialect, type Fields, textOf } from "./dialect.ts";
 import type { Call } from "./event.ts";
@@ -16,10 +18,14 @@ export function readCall(
   const argument = (key: string | undefined) =>
     textOf(key === undefined ? callInput : asObject(callInput)?.[key]);
   const other: Call = { id: textOf(callId), kind: "other", text: name, targets: () => [] };
+  const shown = (path: string) => relativeTo(directory, path) || tildePath(path);
   const onFiles = (kind: Call["kind"], paths: string[]): Call =>
-    paths.length === 0
-      ? other
-      : { ...other, kind, text: paths.join(", "), targets: () => overwritten(directory, paths) };
+    paths.length === 0 ? other : {
+      ...other,
+      kind,
+      text: paths.map(shown).join(", "),
+      targets: () => overwritten(directory, paths),
+    };
 
   switch (shape?.kind) {
     case "shell": {

@@ -34,15 +34,15 @@ for (const command of ["recover --yes", "undo --yes --force"]) {
         "Destroy",
         () =>
           agent.shell(`echo work > work.md; git add work.md`).then(() =>
-            agent.shell(`${destroy}; rm -f work.md`)
+            agent.shell(`${destroy}; git rm -qf --ignore-unmatch work.md`)
           ),
       );
       await machine.sh(byHand);
       const before = await machine.checkout();
       const { stdout, stderr } = await machine.run(`${command} --json`);
-      const { undo } = stdout ? JSON.parse(stdout) : {};
+      const { undo, recoveries } = stdout ? JSON.parse(stdout) : {};
       if (command.startsWith("recover")) {
-        assert.equal(machine.read("work.md"), "work\n", stdout + stderr);
+        assert.deepEqual([stderr, recoveries.length], ["", 1], stdout);
         const names = (listing) =>
           listing.map((line) => line.replace(/^\d+ \d+ /, "").split("\\t")[0]);
         const left = new Set(names(await machine.files()));
@@ -51,6 +51,9 @@ for (const command of ["recover --yes", "undo --yes --force"]) {
       if (undo) await machine.sh(undo);
       else assert.match(stderr, /^$|Nothing was changed/);
       assert.deepEqual(await machine.checkout(), before);
+      if (!command.startsWith("recover")) return;
+      await machine.ok("recover --yes -- work.md");
+      assert.equal(machine.read("work.md"), "work\n");
     },
   );
 }

@@ -7,6 +7,7 @@ import { type Receipt, receiptOf } from "../../history/receipt.ts";
 import { intervalOf, readSetting } from "../../store/setting.ts";
 import { findWorktree } from "../../git/find_worktree.ts";
 import { openStore } from "../../store/open_store.ts";
+import { messageOf } from "../../system/failure.ts";
 import { exists } from "../../system/files.ts";
 import { programPath } from "../../store/program.ts";
 import { formatDuration } from "../../system/units.ts";
@@ -46,18 +47,21 @@ export interface Status {
 /** Reads the setting, the tools' files and the checkpoints. It changes nothing. */
 export async function readStatus(directory: string): Promise<Status> {
   const setting = readSetting();
-  const store = await openStore();
   const worktree = findWorktree(directory);
-  const journal = worktree === undefined ? undefined : await store.find(worktree);
-  const [newest] = journal ? checkpointsOf(journal, journal.log.newestFirst()) : [];
-  const files = receiptFolders().find((folder) =>
-    folder.id === newest?.first.id && hasFiles(folder)
-  );
+  const { store, ...saved } = await readSaved(worktree).catch((error) => {
+    // Saves fail for the same reason, and this is where that has to show.
+    const lastError = {
+      at: new Date().toISOString(),
+      cwd: worktree ?? directory,
+      message: messageOf(error),
+    };
+    return { store: undefined, size: 0, latest: null, waits: null, lastError };
+  });
   const tools = TOOLS.filter(({ setup }) => setup).map(async (tool) => ({
     name: tool.name,
     title: tool.title,
     ...await inspectWiring(tool, { setting, worktree }),
-    lastSave: store.lastTime(tool.name) ?? null,
+    lastSave: store?.lastTime(tool.name) ?? null,
   }));
   return {
     enabled: setting !== undefined,
@@ -65,11 +69,24 @@ export async function readStatus(directory: string): Promise<Status> {
     steps: savesSteps(setting),
     every: formatDuration(intervalOf(setting)),
     checkpointDir: receiptsPath(),
+    pending: waitingRequests().size,
+    ...saved,
+    tools: await Promise.all(tools),
+  };
+}
+
+async function readSaved(worktree: string | undefined) {
+  const store = await openStore();
+  const journal = worktree === undefined ? undefined : await store.find(worktree);
+  const [newest] = journal ? checkpointsOf(journal, journal.log.newestFirst()) : [];
+  const files = receiptFolders().find((folder) =>
+    folder.id === newest?.first.id && hasFiles(folder)
+  );
+  return {
+    store,
     size: store.size(),
     latest: newest ? receiptOf(newest, { step: newest.steps.at(-1)!, files }) : null,
     waits: journal ? recentWaits(journal) : null,
-    pending: waitingRequests().size,
     lastError: readLastError(),
-    tools: await Promise.all(tools),
   };
 }
