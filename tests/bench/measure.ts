@@ -1,6 +1,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 
+export { editFiles, sourceRepository } from "./projects.ts";
+
+export const QUICK = Deno.args.includes("--quick");
+/** A size or a number of rounds: the real one, or with `--quick` one that only shows that all runs. */
+export const sized = (full, quick) => QUICK ? quick : full;
+
 export const peer = (path) => join(Deno.env.get("PEER_MODULES"), path);
 
 /** An empty script, run the plain way by the same Deno that the program has. */
@@ -20,13 +26,15 @@ export async function succeed(running) {
 /**
  * The median milliseconds of each case. The cases take turns, so that a busy moment hits all alike,
  * and the first round is not counted. `before` and `after` are not timed; a `run` that gives a number
- * has timed itself.
+ * has timed itself, and one `Infinity` makes the case's result that. A slow case can ask for a turn
+ * only in `every` so many rounds.
  */
 export async function medians(cases, { rounds, each = () => {} }) {
   const times = Object.fromEntries(Object.keys(cases).map((name) => [name, []]));
   for (let round = 0; round <= rounds; round++) {
     await each(round);
-    for (const [name, { before, run, after }] of Object.entries(cases)) {
+    for (const [name, { before, run, after, every = 1 }] of Object.entries(cases)) {
+      if (round % Math.min(every, rounds) !== 0) continue;
       await before?.();
       const start = performance.now();
       const own = await run();
@@ -35,30 +43,26 @@ export async function medians(cases, { rounds, each = () => {} }) {
       if (round > 0) times[name].push(time);
     }
   }
-  return Object.fromEntries(
-    Object.entries(times).map((
-      [name, list],
-    ) => [name, list.sort((a, b) => a - b)[list.length >> 1]]),
-  );
+  const median = (list) =>
+    list.includes(Infinity) ? Infinity : list.sort((a, b) => a - b)[list.length >> 1];
+  return Object.fromEntries(Object.entries(times).map(([name, list]) => [name, median(list)]));
 }
 
-/** The peak memory of a command's largest process, as a table cell. */
+/** The peak memory of the largest process that a command waits for. */
+export async function peakMegabytes(machine, command, options) {
+  const file = join(machine.root, "peak");
+  await succeed(machine.spawn(["time", "-o", file, "-f", "%M", ...command], options));
+  return Number(machine.read(file)) * 1024 / 1e6;
+}
+
+/** The same for one of the program's commands, as a table cell. */
 export async function peakMemory(machine, args, options) {
-  await succeed(
-    machine.spawn([
-      "time",
-      "-o",
-      join(machine.root, "peak"),
-      "-f",
-      "%M",
-      machine.program,
-      ...args.split(" "),
-    ], options),
-  );
-  return `${Math.round(Number(machine.read("../peak")) * 1024 / 1e6)} MB`;
+  const command = [machine.program, ...args.split(" ")];
+  return `${Math.round(await peakMegabytes(machine, command, options))} MB`;
 }
 
 export const ms = (time) => `${time < 100 ? time.toFixed(1) : Math.round(time)} ms`;
+export const count = (number) => number.toLocaleString("en");
 export const ratio = (a, b) => a === undefined ? "-" : (a / b).toFixed(2);
 export const verdict = (holds) => holds ? "holds" : "MISSED";
 
@@ -72,28 +76,4 @@ export function printTable(title, [header, ...rows]) {
       ].map((row) => `| ${row.join(" | ")} |`).join("\n")
     }\n`,
   );
-}
-
-const fileName = (n) => `src/m${n % 97}/p${n % 13}/file${n}.ts`;
-
-/** Makes the project a pushed repository of source-like files. */
-export async function sourceRepository(machine, files) {
-  for (let n = 0; n < files; n++) {
-    machine.write(fileName(n), `export const value${n} = ${n};\n`.repeat(20 + n % 40));
-  }
-  // No peer is to spend time on another's folder.
-  machine.write(".gitignore", ".jj\n.handoff\n");
-  await machine.repository();
-  // As in any checkout that has been there a while, git can trust its stat data.
-  await machine.sh(
-    "git gc -q; sleep 1.1; git update-index -q --really-refresh --force-write-index; sync",
-  );
-}
-
-/** Gives files content that they have never had. */
-export function editFiles(machine, count) {
-  const line = `// ${crypto.randomUUID()}\n`;
-  for (let n = 0; n < count; n++) {
-    Deno.writeTextFileSync(machine.path(fileName(n)), line, { append: true });
-  }
 }

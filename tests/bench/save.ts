@@ -1,108 +1,73 @@
-import { join } from "node:path";
-import { readText } from "../../lib/system/files.ts";
-import { has, Machine, payloadFixture, sleep } from "../support/machine.ts";
-import { quietOpenCode } from "../support/outside.ts";
+// Saves with few files changed, in repositories of every size.
+import { startAgent } from "../support/agent.ts";
+import { Machine } from "../support/machine.ts";
+import { libraryCall, shellLine, turnEnd, waitedSave, yardsticks } from "./cases.ts";
+import { count, medians, sized } from "./measure.ts";
+import { saveMemory } from "./memory.ts";
+import { peerCases } from "./peers.ts";
 import {
+  appendLine,
   editFiles,
-  medians,
-  ms,
-  peer,
-  printTable,
-  ratio,
+  REAL_PACKAGES,
+  realRepository,
   sourceRepository,
-  succeed,
-  verdict,
-} from "./measure.ts";
+} from "./projects.ts";
+import { fasterThan, inStarts, printRows, receiptRow, WAITED_GOAL } from "./table.ts";
 
-const CASES = { 100: [5, "40 MB binary"], 20_000: [5, 5000], 100_000: [5, 5000] };
+const CHANGED = 5;
 
 export async function benchSave() {
-  const goals = [[
-    "Files",
-    "Changed",
-    "Event to receipt",
-    "`git status`",
-    "1.5 times that plus 150 ms",
-    "Worker memory",
-  ]];
-  const peers = [["Files", "Changed", "Gemini CLI", "OpenCode", "jj", "SpecWeave `handoff`"]];
-  for (const [files, changes] of Object.entries(CASES)) {
-    await using machine = new Machine();
-    await sourceRepository(machine, Number(files));
-    const payload = payloadFixture("claude-Stop", machine, "claude-transcript");
-    const cases = await contenders(machine, payload);
-    for (const changed of changes) {
-      const edit = () =>
-        typeof changed === "number"
-          ? editFiles(machine, changed)
-          : machine.sh("head -c 40000000 /dev/urandom > model.bin");
-      const time = await medians(cases, { rounds: changed === 5 ? 7 : 3, each: edit });
-      await edit();
-      const memory = await machine.workerPeakMegabytes(payload);
-      const allowed = 1.5 * time.status + 150;
-      const size = [files, changed].map((value) =>
-        Number(value) ? Number(value).toLocaleString("en") : value
-      );
-      const goal = changed === 5 ? `${ms(allowed)}: ${verdict(time.ours <= allowed)}` : "no goal";
-      goals.push([
-        ...size,
-        ms(time.ours),
-        ms(time.status),
-        goal,
-        `${Math.round(memory)} MB: ${verdict(memory < 150)}`,
-      ]);
-      const hasGoal = (name) =>
-        files === "20000" && changed === 5 && ["gemini", "opencode"].includes(name);
-      peers.push([
-        ...size,
-        ...["gemini", "opencode", "jj", "specweave"].map((name) =>
-          ratio(time[name], time.ours) +
-          (hasGoal(name) ? `, at least 2: ${verdict(time[name] / time.ours >= 2)}` : "")
-        ),
-      ]);
-    }
-  }
-  printTable("From event to receipt", goals);
-  printTable("The peers' time for the same change, as a multiple of ours", peers);
+  await generated(10);
+  await generated(sized(1000, 20));
+  await generated(sized(20_000, 50), { least: { "Gemini CLI": 2, "OpenCode": 2 } });
 }
 
-async function contenders(machine, payload) {
-  machine.enable();
-  quietOpenCode(machine);
-  if (has("jj")) await machine.sh("mv .git ..; jj git init --no-colocate; mv ../.git .");
-  const command = (...args) => ({ run: () => succeed(machine.spawn(args)) });
-  const receipt = () => readText(machine.receiptPath(payload.session_id));
-  const gemini = [
-    "node",
-    join(import.meta.dirname, "gemini_snapshot.mjs"),
-    peer("@google/gemini-cli-core/dist/src/index.js"),
-  ];
-  return {
-    status: {
-      before: () => machine.sh("sync"),
-      ...command("git", "--no-optional-locks", "status", "--porcelain"),
-    },
-    ours: {
-      async run() {
-        const before = receipt();
-        await machine.fire(payload);
-        while (receipt() === before) await sleep(2);
-      },
-      after: () => machine.idle(),
-    },
-    gemini: { run: async () => Number((await machine.sh(gemini.join(" "))).split("\n").at(-1)) },
-    opencode: command(
-      peer(`opencode-linux-${process.arch}/bin/opencode`),
-      "debug",
-      "snapshot",
-      "track",
+export function benchLarge() {
+  return generated(sized(100_000, 200), { rounds: 9, withMemory: true });
+}
+
+export async function benchReal() {
+  await using machine = new Machine();
+  const packages = sized(Object.keys(REAL_PACKAGES), ["tslib"]);
+  const files = await realRepository(machine, packages);
+  const scripts = files.filter((file) => /\.m?js$/.test(file));
+  const spread = scripts.filter((_, at) => at % Math.ceil(scripts.length / CHANGED) === 0);
+  const names = packages.map((name) => `${name} ${REAL_PACKAGES[name]}`).join(", ");
+  printRows(
+    `${spread.length} of ${count(files.length)} real files changed (npm's ${names})`,
+    await saveRows(machine, () => appendLine(machine, spread)),
+  );
+}
+
+async function generated(files, options) {
+  await using machine = new Machine();
+  await sourceRepository(machine, files);
+  printRows(
+    `${CHANGED} of ${count(files)} files changed`,
+    await saveRows(machine, () => editFiles(machine, CHANGED), options),
+  );
+}
+
+async function saveRows(machine, edit, { rounds = 15, least = {}, withMemory = false } = {}) {
+  // A peer's start alone takes seconds, so each gets three turns.
+  const peers = await peerCases(machine, { before: edit, every: rounds / 3 });
+  const agent = await startAgent(machine);
+  const time = await medians({
+    ...yardsticks(machine),
+    waited: { ...waitedSave(agent), before: edit },
+    command: { ...shellLine(machine, "specweave save"), before: edit, every: 3 },
+    library: { ...libraryCall(machine, "saveCheckpoint"), before: edit, every: 3 },
+    receipt: { ...turnEnd(agent), before: edit, every: 3 },
+    ...peers,
+  }, { rounds: sized(rounds, 1) });
+  return [
+    inStarts("Waited-for save", time.waited, time, WAITED_GOAL),
+    ...Object.keys(peers).map((name) =>
+      fasterThan("The same", time.waited, { name, other: time[name], least: least[name] })
     ),
-    ...has("jj") &&
-      { jj: command("jj", "--config", "snapshot.max-new-file-size=100MB", "util", "snapshot") },
-    specweave: {
-      ...command("node", peer("specweave/bin/specweave.js"), "handoff"),
-      // It leaves new files marked in the user's index.
-      after: () => machine.sh("git rm -q --cached --ignore-unmatch model.bin"),
-    },
-  };
+    inStarts("`save`", time.command, time, WAITED_GOAL),
+    inStarts("`saveCheckpoint` in `mod.ts`, the call alone", time.library, time, WAITED_GOAL),
+    receiptRow("Turn's end to `current.json`", time.receipt, time),
+    ...withMemory ? await saveMemory(agent, "the same change", edit) : [],
+  ];
 }
