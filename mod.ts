@@ -23,6 +23,7 @@ import * as pruning from "./lib/history/prune_command.ts";
 import { publishSave } from "./lib/history/publish_step.ts";
 import type { Receipt } from "./lib/history/receipt.ts";
 import * as recovering from "./lib/history/recover.ts";
+import { redactNote } from "./lib/history/redact_note.ts";
 import * as restoring from "./lib/history/restore.ts";
 import { saveNow } from "./lib/history/save.ts";
 import * as showing from "./lib/history/show.ts";
@@ -77,7 +78,7 @@ export interface SaveOptions extends Place {
 /** Saves a worktree now. The same state as at the last save keeps that checkpoint's id. */
 export async function saveCheckpoint(options: SaveOptions): Promise<WrittenReceipt> {
   const context = await openContext(options);
-  return await publishSave(context, await saveNow(context, options.note));
+  return await publishSave(context, await saveNow(context, await redactNote(options.note)));
 }
 
 /** The checkpoints of the worktree that a folder is in, or of all worktrees, newest first. */

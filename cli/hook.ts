@@ -5,10 +5,10 @@ import { readStdinObject } from "../lib/system/stdin.ts";
 export async function runHook(options: { limitHit: boolean }): Promise<void> {
   try {
     const { value } = readStdinObject();
-    if (!value || await handleHook(value, options) === "done") return;
+    if (value) await handleHook(value, options);
   } catch {
     // What could be recorded for `status` has been.
   }
-  // A git that hangs must not hold the tool up.
+  // Neither a git that hangs nor Deno's own tidying may hold the tool up.
   Deno.exit();
 }

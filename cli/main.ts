@@ -4,7 +4,7 @@ import { entryPoint } from "../lib/system/self_command.ts";
 import { runHook } from "./hook.ts";
 import { printStatusLine } from "./status_line.ts";
 
-// There is no `Deno.exit()` at the end: Deno keeps compiled code only from a run that ends by itself.
+// There is no `Deno.exit()` at the end: Deno would have no time to keep the compiled code.
 const [name, ...rest] = Deno.args;
 if (name === "usage-guard" && rest[0] !== "--help") {
   await runHook({ limitHit: rest.includes("--limit-hit") });

@@ -1,6 +1,7 @@
 import type { Step } from "../../lib/snapshot/step.ts";
 import { handToWorker, startWorker } from "../../lib/auto/request.ts";
 import { confined } from "../../lib/auto/sandbox.ts";
+import { redactNote } from "../../lib/history/redact_note.ts";
 import { displaySkips } from "../../lib/snapshot/snapshot.ts";
 import { identify } from "../../lib/store/identity.ts";
 import { readLimits } from "../../lib/store/limits.ts";
@@ -15,7 +16,7 @@ export default defineCommand({
   flags: { message: { short: "m", value: "NOTE", help: "A note for the list and the document" } },
   example: `-m "before the refactor"`,
   async run({ flags, directory }) {
-    const input = { directory, note: flags.message };
+    const input = { directory, note: await redactNote(flags.message) };
     const saved = await withProgress("Saving", () => confined("saveNow", input));
     const { step, worktree } = saved;
     // A script reads the receipt's files at once. Otherwise a worker writes them.

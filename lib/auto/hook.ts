@@ -21,22 +21,22 @@ const CAP = 2850;
 const DOCUMENTED: Moment[] = ["session-start", "turn", "limit", "interrupt", "session-end"];
 const MAX_TEXT_LENGTH = 200;
 
-/** Saves, or has a worker save, what a payload calls for. Says whether work is left hanging. */
+/** Saves, or has a worker save, what a payload calls for. A save may be left hanging. */
 export async function handleHook(
   payload: JsonObject,
   options: { limitHit: boolean },
-): Promise<"done" | "hanging"> {
+): Promise<void> {
   const setting = readSetting();
   const event = setting && parseHookEvent(payload, options);
   // A running session keeps the hooks that it started with.
   const here = event && !(event.call && setting.steps === false) && findWorktree(event.directory);
-  if (!here) return "done";
+  if (!here) return;
   try {
     dropLoaderVariables();
     const details = detailsOf(event, payload);
     const requests = (await placesOf(event, here)).map((place) => ({ ...place, ...details }));
     if (details.payload || !isWaitedFor(event.moment)) handToWorker(requests);
-    if (!isWaitedFor(event.moment)) return "done";
+    if (!isWaitedFor(event.moment)) return;
     const input = {
       requests: requests.map((one) => ({ ...one, payload: undefined })),
       startedAt: performance.timeOrigin,
@@ -44,14 +44,10 @@ export async function handleHook(
     const saving = confined("saveWhileWaiting", input).then((late) =>
       late.length > 0 && handToWorker(late)
     );
-    if (!await outlasts(saving, CAP - performance.now())) {
-      return await saving === false ? "done" : "hanging";
-    }
-    handToWorker(input.requests);
+    if (await outlasts(saving, CAP - performance.now())) handToWorker(input.requests);
   } catch (error) {
     recordError(here, `Cannot start a save: ${messageOf(error)}`);
   }
-  return "hanging";
 }
 
 function detailsOf(

@@ -6,6 +6,7 @@ import { clearError, recordError } from "../store/last_error.ts";
 import { identify } from "../store/identity.ts";
 import { Store } from "../store/store.ts";
 import { messageOf } from "../system/failure.ts";
+import { after } from "../system/time.ts";
 import { eventOf, type HookRequest } from "./request.ts";
 import { aimAt, placeTargets } from "./targets.ts";
 
@@ -30,7 +31,7 @@ export async function saveWhileWaiting(
 ): Promise<HookRequest[]> {
   const began = startedAt - performance.timeOrigin;
   const limit = new AbortController();
-  const timer = setTimeout(() => limit.abort(), began + TIME.git - performance.now());
+  using _timer = after(began + TIME.git - performance.now(), () => limit.abort());
   const saving: Saving = {
     store: Store.open(),
     began,
@@ -38,18 +39,13 @@ export async function saveWhileWaiting(
     seen: new Set(requests.map(({ worktree }) => worktree)),
     late: [],
   };
-  try {
-    const targets =
-      await unlessAborted(placeTargets(requests[0]!.targets ?? [], limit.signal), limit.signal) ??
-        [];
-    await Promise.all(
-      requests.map((request, at) =>
-        save({ ...request, targets }, { ...saving, isOrigin: at === 0 })
-      ),
-    );
-  } finally {
-    clearTimeout(timer);
-  }
+  const targets =
+    await unlessAborted(placeTargets(requests[0]!.targets ?? [], limit.signal), limit.signal) ??
+      [];
+  await Promise.all(
+    requests.map((request, at) => save({ ...request, targets }, { ...saving, isOrigin: at === 0 })),
+  );
+
   return saving.late;
 }
 

@@ -41,7 +41,7 @@ const ATTEMPTS = 3;
 /** An `index.lock` older than this is a crashed git's, or waits for somebody in an editor. */
 const BUSY_FOR = 1500;
 
-/** Reads a worktree exactly, with the repositories nested in it, and changes nothing there. */
+/** Reads a worktree exactly, with the repositories nested in it, and changes nothing there. It does not flush. */
 export async function capture(worktree: string, options: CaptureOptions): Promise<Capture> {
   if (isOwnFolder(worktree)) {
     throw new Failure(`Cannot save ${worktree}: it is specweave's own folder`, {
@@ -64,7 +64,6 @@ export async function capture(worktree: string, options: CaptureOptions): Promis
         const reason = "git kept changing the checkout, so the files may be from different moments";
         captured.snapshot.skipped.push({ path: ".git/index", reason });
       }
-      await options.transaction.flush();
       return captured;
     } catch (error) {
       // The files matter most when `.git` is damaged, so they are then saved as a plain folder's.
@@ -80,7 +79,6 @@ export async function captureTargets(worktree: string, options: CaptureOptions):
   const captured = emptyCapture(worktree, { ...options, copied: options.targets });
   const found = new PrivateFiles(captured.job);
   await found.readCopies();
-  await options.transaction.flush();
   const result = found.result();
   const skipped = [
     { path: "", reason: "there was time only for the call's targets" },

@@ -48,13 +48,23 @@ export async function recallLastSave(history: WorktreeHistory): Promise<Partial<
   return last?.epoch === epoch ? { ...last } : { epoch, watched: last?.watched };
 }
 
-/** Captures the worktree. One that is gone counts as empty. */
+/** Captures the worktree, so that git can read it. One that is gone counts as empty. */
 export async function capturePresent(
   history: WorktreeHistory,
-  { last, ...options }: Partial<CaptureOptions> & { last?: Partial<LastSave> } = {},
+  options: Partial<CaptureOptions> = {},
+): Promise<Present> {
+  const present = await captureSince(await recallLastSave(history), { ...options, history });
+  await history.transaction.flush();
+  return present;
+}
+
+/** The same with the pack left open, so that a save's snapshot can join its files there. */
+export async function captureSince(
+  { capture: cache, watched = [], snapshot }: Partial<LastSave>,
+  { history, ...options }: Partial<CaptureOptions> & { history: WorktreeHistory },
 ): Promise<Present> {
   const { worktree, transaction, limits, journal } = history;
-  const { capture: cache, watched = [], snapshot } = last ?? await recallLastSave(history);
+
   if (snapshot) transaction.stored.add(snapshot);
   const readAt = Date.now();
   const tail = journal?.log.tail() ?? [];

@@ -1,26 +1,23 @@
 import { worktreeOf } from "../git/find_worktree.ts";
 import type { Notes, Step } from "../snapshot/step.ts";
+import type { RedactedNote } from "./redact_note.ts";
 import { saveStep } from "./save_step.ts";
 import { type Context, WorktreeHistory } from "./worktree_history.ts";
-
-const MAX_NOTE_LENGTH = 1000;
 
 /** Saves a worktree now, on request, and gives the step. */
 export async function saveNow(
   context: Pick<Context, "store" | "directory" | "signal">,
-  note: string | undefined,
+  request?: RedactedNote,
 ): Promise<{ step: Step; worktree: string }> {
   const at = new Date().toISOString();
   const worktree = worktreeOf(context.directory);
-  const request = note
-    ? await (await import("../secrets/redact.ts")).redact(note, MAX_NOTE_LENGTH)
-    : "";
+
   using history = await WorktreeHistory.open(context, { worktree, create: true });
   const event = {
     trigger: "manual" as const,
     session: "manual",
     at,
-    request: request || undefined,
+    request,
   };
   const { step, captured } = await saveStep(history, { event, automatic: false });
   return { step: { ...step, skipped: captured?.snapshot.skipped ?? step.skipped }, worktree };

@@ -9,7 +9,7 @@ import type { Step, StepEvent } from "../snapshot/step.ts";
 import { SAVE_CACHE } from "../store/journal.ts";
 import { isAbsolutePath } from "../system/home.ts";
 import { sha256 } from "../system/sha256.ts";
-import { capturePresent, type LastSave, recallLastSave, stillWatched } from "./present.ts";
+import { captureSince, type LastSave, recallLastSave, stillWatched } from "./present.ts";
 import { type NewStep, recordPresent, recordStep } from "./record_step.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
 
@@ -53,7 +53,7 @@ export async function saveStep(history: WorktreeHistory, request: SaveRequest): 
   const epoch = last.epoch ?? transaction.pool.distrust();
   const indexPath = async (prefix: GitPath) =>
     journal.memoryPath(`index-${(await sha256(prefix)).slice(0, 8)}`);
-  const present = await capturePresent(history, { ...options, last, indexPath });
+  const present = await captureSince(last, { ...options, history, indexPath });
   const { captured } = present;
   const { snapshot: { skipped }, job } = captured;
   const late = skipped.some(({ reason }) => reason === NO_TIME) ? "partly saved" : undefined;

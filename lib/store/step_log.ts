@@ -5,6 +5,7 @@ import type { Step } from "../snapshot/step.ts";
 import { encode, writeBytes } from "../system/bytes.ts";
 import { ifExists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
 import { asObject, parseJson } from "../system/json.ts";
+import { currentStamp } from "../system/stamp.ts";
 import { replaceFile } from "./replace_file.ts";
 
 const SEGMENT_SIZE = 2 ** 17;
@@ -13,6 +14,9 @@ const TAIL_SIZE = 2 ** 14;
 
 /** Appending needs the store's shared lock, and rewriting its exclusive one. */
 export class StepLog {
+  /** One save asks for it several times. */
+  #tail: { stamp?: string | undefined; steps: Step[] } = { steps: [] };
+
   constructor(private readonly folder: string) {}
 
   /** The names of the segments, oldest first. */
@@ -50,8 +54,13 @@ export class StepLog {
 
   /** The last few steps, oldest first, for a save that cannot afford a whole segment. */
   tail(): Step[] {
-    const { steps } = parseSteps(this.#text(this.segments().at(-1) ?? "none").slice(-TAIL_SIZE));
-    return steps.length > 0 ? steps : this.newestFirst().take(1).toArray();
+    const segment = this.segments().at(-1) ?? "none";
+    const stamp = currentStamp(`${this.folder}/${segment}`);
+    if (stamp !== this.#tail.stamp) {
+      this.#tail = { stamp, steps: parseSteps(this.#text(segment).slice(-TAIL_SIZE)).steps };
+    }
+    const { steps } = this.#tail;
+    return steps.length > 0 ? [...steps] : this.newestFirst().take(1).toArray();
   }
 
   /** Adds a step, and returns once it is on disk. Hold the journal's lock, unless time has run out. */

@@ -9,8 +9,9 @@ export const RUNTIME_FLAGS: readonly string[] = [
   "--no-prompt",
   "--quiet",
   "--unstable-worker-options",
-  // By default V8 lets garbage pile up to twice a worker's memory limit.
-  "--v8-flags=--optimize-for-size",
+  // By default V8 lets garbage pile up to twice a worker's memory limit. And it compiles a function
+  // at its first call, too late for Deno's cache of compiled code, which adds a fifth to a save.
+  "--v8-flags=--optimize-for-size,--no-lazy",
 ];
 
 /** The arguments that make a Deno run the bundle without looking at the project it starts in. */
