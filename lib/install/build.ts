@@ -22,14 +22,20 @@ export async function bundle(folder: string): Promise<void> {
   for (const entry of ["main", ...ENTRY_POINTS]) {
     await deno(["bundle", "--code-splitting", "--outdir", folder, `cli/${entry}.ts`]);
   }
-  for (const name of listNames(folder)) {
-    const text = Deno.readTextFileSync(join(folder, name));
-    if (REQUIRE_SHIM.test(text)) {
-      Deno.writeTextFileSync(join(folder, name), text.replace(REQUIRE_SHIM, LAZY_REQUIRE));
-    }
+  for (const path of listNames(folder).map((name) => join(folder, name))) {
+    Deno.writeTextFileSync(path, withLazyRequire(Deno.readTextFileSync(path)));
   }
   // Without this, a package.json further up could make Deno read the files as CommonJS.
   Deno.writeTextFileSync(join(folder, "package.json"), `{"type":"module"}\n`);
+}
+
+/** A bundled file without the bundler's shim. One in a form that we do not know is refused. */
+export function withLazyRequire(text: string): string {
+  const patched = text.replace(REQUIRE_SHIM, LAZY_REQUIRE);
+  if (!/^import .*"node:module"/m.test(patched)) return patched;
+  throw new Failure("Cannot build: this Deno's bundler loads `node:module` in an unknown way", {
+    hint: "Run the installer with the version of Deno that the README names",
+  });
 }
 
 /** Compiles a bundle into one binary, for this system unless a target is given. */

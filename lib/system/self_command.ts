@@ -1,3 +1,13 @@
+/** All commands get the same, since V8 throws away compiled code that was cached under others. */
+const V8_FLAGS = [
+  // By default garbage piles up to twice a worker's memory limit.
+  "--min-semi-space-size=4",
+  "--max-semi-space-size=4",
+  "--heap-growing-percent=30",
+  // A function that is compiled at its first call misses Deno's cache, which adds a fifth to a save.
+  "--no-lazy",
+];
+
 /** How Deno runs the program in either form. There is no network permission. */
 export const RUNTIME_FLAGS: readonly string[] = [
   "--allow-read",
@@ -9,9 +19,7 @@ export const RUNTIME_FLAGS: readonly string[] = [
   "--no-prompt",
   "--quiet",
   "--unstable-worker-options",
-  // By default V8 lets garbage pile up to twice a worker's memory limit. And it compiles a function
-  // at its first call, too late for Deno's cache of compiled code, which adds a fifth to a save.
-  "--v8-flags=--optimize-for-size,--no-lazy",
+  `--v8-flags=${V8_FLAGS.join()}`,
 ];
 
 /** The arguments that make a Deno run the bundle without looking at the project it starts in. */
