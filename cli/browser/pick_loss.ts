@@ -1,16 +1,25 @@
 import type { LossSummary } from "../../lib/history/recover.ts";
 import type { Context } from "../../lib/history/worktree_history.ts";
-import { pick } from "../terminal.ts";
+import { choose } from "./choose.ts";
+import { isFound, lossItem } from "./loss_item.ts";
 
 /** Lets the user choose a loss, and gives its id; none for those of the newest turn. */
-export async function pickLoss(
-  { newest, others }: {
+export function pickLoss(
+  { context, paths, newest, others }: {
     context: Context;
     paths: string[];
     newest: LossSummary[];
     others: LossSummary[];
   },
 ): Promise<string | undefined> {
-  const rows = [newest[0]!, ...others].map(({ id, lost }) => `${id}  lost ${lost}`);
-  return others[await pick("Which loss?", { rows, initial: 0 }) - 1]?.id;
+  const groups = [
+    { id: undefined, losses: newest, paths },
+    ...others.map((loss) => ({ id: loss.id, losses: [loss], paths })),
+  ];
+  const label = "recover this, and keep all that was written since";
+  return choose(async function* ({ filter }) {
+    for (const group of groups.filter((group) => isFound(group, filter))) {
+      yield { ...lossItem(context, group), actions: [{ key: "Enter", label, result: group.id }] };
+    }
+  }, { title: "Lost work" });
 }

@@ -27,7 +27,7 @@ export default defineCommand({
     let [id] = input.args;
     if (id === undefined && to === undefined) {
       const choice = canAsk() && !yes
-        ? await (await import("../browser/browse.ts")).browse(directory)
+        ? await (await import("../browser/browse.ts")).browse(directory, paths)
         : { action: "recover" as const, id: undefined };
       const next = {
         ...input,

@@ -1,5 +1,7 @@
 // How to run each real tool against the mock model.
 import { join } from "node:path";
+import { Journal } from "../../lib/store/journal.ts";
+import { listNames } from "../../lib/system/files.ts";
 import { assertLoopbackOnly, quietOpenCode } from "../support/outside.ts";
 
 assertLoopbackOnly();
@@ -174,6 +176,12 @@ export async function converse(machine, line) {
   const result = await machine.spawn(["timeout", "--kill-after=5", "90", "bash", "-c", line]);
   await machine.idle();
   return result;
+}
+
+/** Every step that has been saved on a machine. */
+export function savedSteps(machine) {
+  const folder = machine.state("store", "worktrees");
+  return listNames(folder).flatMap((name) => [...new Journal(join(folder, name)).log.after(0)]);
 }
 
 /** Our hooks as Codex itself sees them. */

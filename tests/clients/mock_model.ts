@@ -125,10 +125,10 @@ const PROTOCOLS = [
   }],
 ];
 
-/** Starts the model. `requests` collects the bodies of the conversation's own requests. */
+/** Starts the model. `pending` has the calls yet to be made, `requests` what it was sent. */
 export function startModel({ calls = [], limited = false }) {
   const pending = [...calls];
-  const model = { limited, requests: [] };
+  const model = { limited, pending, requests: [] };
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const body = await request.text();
     const [, answer, error] = PROTOCOLS.find(([path]) =>

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { canMount, test } from "../support/machine.ts";
-import { CLIENTS, converse, setUpApproved } from "./clients.ts";
+import { CLIENTS, converse, savedSteps, setUpApproved } from "./clients.ts";
 import { REPLY, startModel } from "./mock_model.ts";
 
 const PROMPT = "Add a greeting file";
+/** The cap of three seconds, and some for a busy machine to start and end a process. */
+const LONGEST_WAIT = 4000;
 const CAN_MOUNT = await canMount();
 
 /** The skill is offered by name and description, and neither says any of this. */
@@ -14,17 +16,48 @@ function assertModelSawNothing({ requests }, machine) {
   }
 }
 
+/** Times the hook before the call, and passes on its output and exit code. Gives a way to ask. */
+function timeHook(machine) {
+  const log = machine.path("../waits");
+  const real = Deno.realPathSync(machine.program);
+  Deno.removeSync(machine.program);
+  machine.write(
+    machine.program,
+    `#!/bin/bash
+[ "$1" = usage-guard ] || exec '${real}' "$@"
+payload=$(cat); began=$(date +%s%3N); [ -e '${machine.path("ran.txt")}' ]; isBefore=$?
+'${real}' "$@" <<< "$payload"; code=$?
+[[ $isBefore = 1 && $payload = *ran.txt* ]] && echo $(($(date +%s%3N) - began)) >> '${log}'
+exit $code
+`,
+    0o755,
+  );
+  return () => {
+    assert.ok(machine.exists(log), "the hook ran before the call");
+    return Math.max(...machine.read(log).trim().split("\n").map(Number));
+  };
+}
+
+/** Each causes a fault, and gives the check that the save before the call really met it. */
 const FAULTS = {
-  "the program removed": (machine) => Deno.removeSync(machine.program),
+  "the program removed"(machine) {
+    Deno.removeSync(machine.program);
+    return () => assert.deepEqual(savedSteps(machine), []);
+  },
   async "a full disk"(machine, stack) {
+    const waited = timeHook(machine);
     stack.use(await machine.mountSmallDisk("~/.specweave", "1m"));
     await machine.sh("cat /dev/zero > ~/.specweave/filler || true");
+    return () => assert.deepEqual([waited() < LONGEST_WAIT, savedSteps(machine)], [true, []]);
   },
-  // The tools run git too, so only ours hangs.
-  "a hung git": (machine) =>
-    machine.fakeGit(
+  async "a hung git"(machine) {
+    const waited = timeHook(machine);
+    // The tools run git too, so only ours hangs.
+    await machine.fakeGit(
       `grep -qaE 'usage-guard|checkpoint-worker' /proc/$PPID/cmdline && exec sleep 600`,
-    ),
+    );
+    return () => assert.ok(waited() > 2000 && waited() < LONGEST_WAIT, `${waited()} ms`);
+  },
 };
 
 for (const [name, client] of Object.entries(CLIENTS)) {
@@ -52,13 +85,14 @@ for (const [name, client] of Object.entries(CLIENTS)) {
       await using model = startModel({ calls: [client.shell("echo ran > ran.txt")] });
       await setUpApproved(machine, name, model);
       await using stack = new AsyncDisposableStack();
-      await cause(machine, stack);
+      const assertWasMet = await cause(machine, stack);
       // A hung save is not waited for; it ends with the machine.
       const line = client.ask(PROMPT);
       const { code, stdout, stderr } = await machine.spawn(["timeout", "90", "bash", "-c", line]);
       assert.deepEqual([code, machine.read("ran.txt")], [0, "ran\n"], stdout + stderr);
       assert.ok(stdout.includes(REPLY));
       assert.equal(model.requests.length, 2);
+      assertWasMet();
       assertModelSawNothing(model, machine);
     });
   }

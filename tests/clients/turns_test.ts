@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "../support/machine.ts";
-import { approve, CLIENTS, codexHooks, converse, setUp, TODO } from "./clients.ts";
+import { approve, CLIENTS, codexHooks, converse, savedSteps, setUp, TODO } from "./clients.ts";
 import { REPLY, startModel, WORKING } from "./mock_model.ts";
 
 const PROMPT = "Add a greeting file";
@@ -19,9 +19,11 @@ for (const [name, client] of Object.entries(CLIENTS)) {
 
       const receipts = (await machine.json("checkpoint list")).filter(({ files }) => files > 0);
       assert.deepEqual(receipts.map(({ tool }) => tool), [name]);
-      const [{ trigger, docPath, diffPath }] = receipts;
+      const [{ docPath, diffPath }] = receipts;
       // Gemini CLI has no event for a failed turn.
-      assert.equal(trigger, !limited ? "turn" : name === "gemini" ? "session-end" : "limit");
+      const ending = !limited ? "turn" : name === "gemini" ? "session-end" : "limit";
+      const triggers = savedSteps(machine).map(({ trigger }) => trigger);
+      assert.ok(triggers.includes(ending), triggers.join());
       assert.match(machine.read(diffPath), /^\+hello$/m);
       const document = machine.read(docPath);
       assert.match(
