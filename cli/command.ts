@@ -22,6 +22,8 @@ export interface Input<Flags> {
   /** What follows `--`, for a command that takes paths. */
   paths: string[];
   directory: string;
+  /** The user has just chosen this in the browser, and is not to be given another list. */
+  isChosen?: boolean;
 }
 
 /** A command's result, in both its forms. */

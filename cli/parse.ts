@@ -2,10 +2,10 @@ import { type Command, type Flag, flagsOf, type Input, usageError } from "./comm
 import { suggest } from "./suggest.ts";
 
 /** Parses what follows a command's name. Anything wrong is a usage error, unless help is asked for. */
-export function parseInput(
+export async function parseInput(
   args: string[],
   { call, command }: { call: string; command: Command },
-): Omit<Input<Record<string, Flag>>, "directory"> {
+): Promise<Omit<Input<Record<string, Flag>>, "directory">> {
   // Loading `node:util` takes as long as a small save.
   if (args.length === 0 && /^($|\[)/.test(command.arguments ?? "")) {
     return { flags: {}, args: [], paths: [] };
@@ -36,7 +36,7 @@ export function parseInput(
   for (const token of tokens.filter((token) => token.kind === "option")) {
     const { rawName, value, inlineValue } = token;
     const flag = Object.hasOwn(flags, token.name) ? flags[token.name] : undefined;
-    const guess = flag ? undefined : suggest(token.name, Object.keys(flags));
+    const guess = flag ? undefined : await suggest(token.name, Object.keys(flags));
     if (!flag) {
       throw usageError(
         `${name} has no option ${rawName}`,

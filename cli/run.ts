@@ -29,7 +29,7 @@ export async function runCommand(
   { call, command }: { call: string; command: Command },
 ): Promise<number> {
   try {
-    const input = parseInput(args, { call, command });
+    const input = await parseInput(args, { call, command });
     const report = input.flags.help
       ? print([commandHelp(call, command)])
       : await command.run({ ...input, directory: Deno.cwd() });
@@ -68,7 +68,7 @@ async function answerWithoutCommand(args: string[]): Promise<number> {
   else {
     const typed = group ? `${group} ${word}` : word;
     const groups = names.map((name) => name.split(" ")[0]!);
-    const guess = suggest(
+    const guess = await suggest(
       typed,
       group
         ? names.filter((name) => name.startsWith(group))

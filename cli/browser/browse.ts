@@ -28,17 +28,14 @@ export async function browse(directory: string, paths: string[] = []): Promise<C
   }));
   const { worktree } = listing;
   if (listing.entries.length === 0 && losses.length === 0) throw noCheckpoints(worktree);
-  // No row of the history tells of a loss since the last save, or in another worktree.
-  const unlisted = losses.some((loss) => loss.id === loss.before || loss.worktree !== worktree)
-    ? [{ id: undefined, losses, paths }]
-    : [];
+  // It leads the list: it is what most people have come for, and no hook may have seen it go.
+  const stillLost = { id: undefined, losses, paths };
   const only = paths.length > 0
     ? typedPaths(paths, { root: worktreeOf(directory), directory })
     : undefined;
 
   return await choose(async function* (query, signal) {
-    yield* unlisted.filter((group) => isFound(group, query.filter))
-      .map((group) => unlistedItem(context, group));
+    if (isFound(stillLost, query.filter)) yield stillLostItem(context, stillLost);
     using history = await WorktreeHistory.open(context, { worktree });
     let seen = 0;
     for await (const entry of entriesOf(filteredSteps(history, { paths: only }))) {
@@ -60,7 +57,7 @@ async function newestLosses(context: Context, paths: string[]): Promise<LossSumm
   }
 }
 
-function unlistedItem(context: Context, group: LossGroup): Item<Choice> {
+function stillLostItem(context: Context, group: LossGroup): Item<Choice> {
   return {
     ...lossItem(context, group),
     actions: [{

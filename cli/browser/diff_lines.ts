@@ -37,7 +37,7 @@ function shortened(line: Line): Line[] {
   if (typeof line === "string") return [clip(line, MOST.lineLength)];
   if (!line || Array.isArray(line)) return [line];
   if (line.style !== "bold") return [styled(line.style, clip(line.text, MOST.lineLength))];
-  const [, path] = /^diff --git "?a\/(.*)"? "?b\/\1"?$/.exec(line.text) ?? [];
+  const [, path] = /^diff --git "?a\/(.*?)"? "?b\/\1"?$/.exec(line.text) ?? [];
   if (path) return ["", styled("bold", displayPath(unquoted(path)))];
   if (/^(index|---|\+\+\+) /.test(line.text)) return [];
   return [styled("dim", line.text.replace(/ mode 100644$/, ""))];

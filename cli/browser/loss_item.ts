@@ -28,7 +28,7 @@ export function lossItem(context: Context, group: LossGroup): Omit<Item<never>, 
   const files = listSome([...new Set(group.losses.flatMap(({ paths }) => paths))], 3);
   return {
     lines: [
-      [`${clockTime(at)} `, styled("red", `lost ${lost}${more}`)],
+      [`${clockTime(at)} `, styled("red", `still lost: ${lost}${more}`)],
       oneLine(files || call || "", 200),
     ],
     preview: (signal) => previewOf({ ...context, signal }, group),
@@ -38,7 +38,7 @@ export function lossItem(context: Context, group: LossGroup): Omit<Item<never>, 
 /** Whether a filter finds any of the losses. */
 export function isFound({ losses }: LossGroup, filter: string): boolean {
   return losses.some(({ id, at, by, call, lost, paths }) =>
-    matches(filter, [id, clockTime(at), by, call, `lost ${lost}`, ...paths])
+    matches(filter, [id, clockTime(at), by, call, `still lost: ${lost}`, ...paths])
   );
 }
 

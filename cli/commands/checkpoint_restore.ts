@@ -33,6 +33,7 @@ export default defineCommand({
         ...input,
         flags: { "dry-run": dryRun, yes },
         args: choice.id ? [choice.id] : [],
+        isChosen: true,
       };
       if (choice.action === "recover") {
         return await (await import("./recover.ts")).default.run(next);

@@ -20,10 +20,12 @@ export default defineCommand({
     NAME.recovered.EXT. A terminal gets the open losses to choose from.`,
   flags: CHANGE_FLAGS,
   example: "--yes",
-  async run({ flags: { yes, "dry-run": dryRun }, args, paths, directory }) {
+  async run({ flags: { yes, "dry-run": dryRun }, args, paths, directory, isChosen }) {
     const here = findWorktree(directory);
     const id = args[0] ??
-      (canAsk() && !yes && !dryRun ? await chooseLoss({ directory, paths }) : undefined);
+      (canAsk() && !yes && !dryRun && !isChosen
+        ? await chooseLoss({ directory, paths })
+        : undefined);
     const describe = ({ recoveries }: RecoverResult): Line[] =>
       recoveries.flatMap(({ worktree, losses, changes, beside }) => [
         worktree !== here && styled("bold", `In ${tildePath(worktree)}:`),

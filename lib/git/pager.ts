@@ -10,7 +10,10 @@ export async function userPager(): Promise<string | undefined> {
     accept: [1, 128],
   });
   const folders = (Deno.env.get("PATH") ?? "").split(IS_WINDOWS ? ";" : ":");
-  const isInstalled = !/^\w+$/.test(line) ||
-    folders.some((folder) => exists(`${folder}/${line}${IS_WINDOWS ? ".exe" : ""}`));
+  // Only a plain program with its arguments can be looked up; the shell has to judge any other line.
+  const [, program] = /^([\w./-]+)(?: [^|&;]*)?$/.exec(line) ?? [];
+  const places = program?.includes("/") ? [program] : folders.map((one) => `${one}/${program}`);
+  const endings = IS_WINDOWS ? ["", ".exe", ".com", ".cmd", ".bat"] : [""];
+  const isInstalled = !program || places.some((path) => endings.some((end) => exists(path + end)));
   if (line && line !== "cat" && isInstalled) return line;
 }

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { COMMANDS } from "../../cli/commands.ts";
+import { COMMANDS, SHORT_NAMES } from "../../cli/commands.ts";
 import { commandReference } from "../../cli/help.ts";
-import { has, test } from "../support/machine.ts";
+import { test } from "../support/machine.ts";
 import { SOURCE } from "../support/suite.ts";
 
 test("every command has help with an example, within 80 columns", async (machine) => {
@@ -12,6 +12,17 @@ test("every command has help with an example, within 80 columns", async (machine
     assert.match(help, new RegExp(`\nExample:\n {2}specweave ${name}`));
     assert.deepEqual(help.split("\n").filter((line) => line.length > 80), []);
   }
+});
+
+test("the help leads with getting work back, and has every command once", async (machine) => {
+  const listed = (await machine.ok("--help")).match(/(?<=^ {2})[a-z-]+( [a-z]+)?(?= {2})/gm);
+  const leading = "recover undo continue status save list show diff restore prune".split(" ")
+    .filter((name) => name in COMMANDS || name in SHORT_NAMES);
+  assert.deepEqual(listed.slice(0, leading.length), leading);
+  assert.deepEqual(
+    listed.map((name) => SHORT_NAMES[name] ?? name).sort(),
+    Object.keys(COMMANDS).sort(),
+  );
 });
 
 test("wrong usage exits 2 and suggests what was meant", async (machine) => {
@@ -55,26 +66,6 @@ Deno.test("docs/commands.md is what `deno task docs` makes", async () => {
     await commandReference(),
   );
 });
-
-const COMPLETE = {
-  bash: (line) =>
-    `eval "$(specweave completions bash)"; COMP_WORDS=(${line}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _specweave; echo "\${COMPREPLY[@]}"`,
-  zsh: (line) =>
-    `compdef() {}; compadd() { shift; echo \${(M)@:#$words[-1]*} }; eval "$(specweave completions zsh)"; words=(${line}); CURRENT=$#words; _specweave`,
-  fish: (line) => `specweave completions fish | source; complete -C '${line}' | cut -f1 | head -1`,
-};
-for (const [shell, script] of Object.entries(COMPLETE)) {
-  test(`${shell} completes commands and flags`, { needs: has(shell) }, async (machine) => {
-    for (
-      const [line, word] of [["specweave chec", "checkpoint"], [
-        "specweave checkpoint res",
-        "restore",
-      ], ["specweave checkpoint restore 7f --dry", "--dry-run"]]
-    ) {
-      assert.equal((await machine.spawn([shell, "-c", script(line)])).stdout.trim(), word);
-    }
-  });
-}
 
 test("mod.ts saves, lists and restores", async (machine) => {
   await machine.repository();

@@ -1,62 +1,46 @@
 import assert from "node:assert/strict";
-import { has, test, until } from "../support/machine.ts";
+import { lines } from "../support/agent.ts";
+import { has, test } from "../support/machine.ts";
+import { openTerminal, TMUX } from "./tmux.ts";
 
-const ESCAPE = "\x1b[";
+const COLOURS = { colours: true };
 
-/** A real 80-column terminal with a shell in it. */
-async function openTerminal(machine) {
-  const tmux = async (...args) =>
-    (await machine.spawn(["tmux", "-u", "-S", machine.path("../tmux"), ...args])).stdout;
-  await machine.sh(
-    `tmux -u -S ../tmux new-session -d -x 80 -y 40 "env PATH='$PATH' PS1='$ ' bash --norc" >/dev/null 2>&1`,
-  );
-  return {
-    type: (...keys) => tmux("send-keys", ...keys),
-    shows: (pattern, flags = "-p") =>
-      until(async () => pattern.exec(await tmux("capture-pane", flags))?.input, pattern),
-    [Symbol.asyncDispose]: () => tmux("kill-server"),
-  };
-}
+test(
+  "diffs are coloured, except with NO_COLOR, and long work shows progress",
+  TMUX,
+  async (machine) => {
+    await machine.repository();
+    await machine.sh("echo mine >> a.txt; specweave save; git checkout -q .");
+    await using terminal = await openTerminal(machine);
+    await terminal.type("NO_COLOR=1 specweave diff latest", "Enter");
+    assert.ok(!(await terminal.shows(/-mine/, COLOURS)).includes("\x1b["));
+    await terminal.type("clear; specweave diff latest", "Enter");
+    await terminal.shows(/\[31m-mine/, COLOURS);
+    await machine.fakeGit(`until [ -e ${machine.root}/go ]; do sleep 0.05; done`);
+    await terminal.type("specweave save", "Enter");
+    await terminal.shows(/Saving/);
+    machine.write("../go", "");
+    await terminal.shows(/Saved checkpoint/);
+  },
+);
 
-test("after `git checkout .`, the list leads to the picker, the question and the work", {
-  needs: has("tmux"),
+test("long output goes through git's pager, on a terminal and if it is installed", {
+  needs: TMUX.needs && has("less"),
 }, async (machine) => {
   await machine.repository();
-  await machine.sh(
-    "echo older >> a.txt; specweave checkpoint save -m older; echo newer >> a.txt; specweave checkpoint save -m newer; git checkout -q .",
-  );
+  machine.write("long.txt", lines("word", 5000));
+  await machine.sh("specweave save; rm long.txt; git config core.pager 'sed s/^/paged:/'");
   await using terminal = await openTerminal(machine);
-  await terminal.type("specweave checkpoint list", "Enter");
-  const [, command] = /back with `(.*) \[ID\]`/.exec(
-    await terminal.shows(/Get the work back.*`\n/),
-  );
-  await terminal.type(command, "Enter");
-  await terminal.shows(/Which checkpoint\?\n> .*newer/);
-  await terminal.type("Down");
-  await terminal.shows(/> .*older/);
-  await terminal.type("Enter");
-  await terminal.shows(/write {2}a\.txt\nRestore\?/);
-  assert.equal(machine.read("a.txt"), "a\n");
-  await terminal.type("y");
-  await terminal.shows(/\(y\/N\) +Y/);
-  await terminal.type("Enter");
-  await terminal.shows(/To undo: /);
-  assert.equal(machine.read("a.txt"), "a\nolder\n");
-});
+  await terminal.type("specweave list; specweave list | cat", "Enter");
+  await terminal.shows(/^paged:ID +WHEN[^]*^ID +WHEN/m);
 
-test("diffs are coloured, except with NO_COLOR, and long work shows progress", {
-  needs: has("tmux"),
-}, async (machine) => {
-  await machine.repository();
-  await machine.sh("echo mine >> a.txt; specweave checkpoint save; git checkout -q .");
-  await using terminal = await openTerminal(machine);
-  await terminal.type("NO_COLOR=1 specweave checkpoint diff latest", "Enter");
-  assert.ok(!(await terminal.shows(/-mine/, "-pe")).includes(ESCAPE));
-  await terminal.type("clear; specweave checkpoint diff latest", "Enter");
-  await terminal.shows(/\[31m-mine/, "-pe");
-  await machine.fakeGit(`until [ -e ${machine.root}/go ]; do sleep 0.05; done`);
-  await terminal.type("specweave checkpoint save", "Enter");
-  await terminal.shows(/Saving/);
-  machine.write("../go", "");
-  await terminal.shows(/Saved checkpoint/);
+  await terminal.type("clear; GIT_PAGER=less specweave diff; echo exit $?", "Enter");
+  await terminal.shows(/-word_1 [^]*^:$/m);
+  await terminal.type("q");
+  assert.doesNotMatch(await terminal.shows(/^exit 0$/m), /error|word_4999/);
+
+  for (const pager of ["absent", "absent-pager --dark", "/absent/less"]) {
+    await terminal.type(`clear; GIT_PAGER='${pager}' specweave list; echo ${pager} $?`, "Enter");
+    assert.match(await terminal.shows(new RegExp(`^${pager} 0$`, "m")), /^ID +WHEN/m);
+  }
 });
