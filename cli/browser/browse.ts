@@ -41,7 +41,7 @@ export async function browse(directory: string, paths: string[] = []): Promise<C
     for await (const entry of entriesOf(filteredSteps(history, { paths: only }))) {
       if (++seen % ENTRIES_AT_ONCE === 0) await letKeysIn();
       if (signal.aborted) return;
-      yield* historyItems(entry, { context, paths, query, hasLoss: losses.length > 0 });
+      yield* historyItems(entry, { context, worktree, paths, query, hasLoss: losses.length > 0 });
     }
   }, { title: "History", details: "steps" });
 }

@@ -1,3 +1,4 @@
+import { join, sep } from "node:path";
 import type { DiffOptions } from "../../lib/history/diff.ts";
 import type { HistoryEntry } from "../../lib/history/list.ts";
 import type { Context } from "../../lib/history/worktree_history.ts";
@@ -24,8 +25,9 @@ interface Span {
 /** An entry's items: itself and its losses, or the steps that a query asks for. */
 export function historyItems(
   entry: HistoryEntry,
-  { context, paths, query: { filter, isExpanded }, hasLoss }: {
+  { context, worktree, paths, query: { filter, isExpanded }, hasLoss }: {
     context: Context;
+    worktree: string;
     paths: string[];
     query: Query;
     /** Whether any loss is open. */
@@ -41,7 +43,8 @@ export function historyItems(
     const span = spanOf(row, entry);
     const indent = row.isInner ? "  " : "";
     const change = row.isLoss ? styled("red", row.change) : row.change;
-    const what = oneLine(row.what, 300);
+    // Tools name files in full, and the list has room only for the part that differs.
+    const what = oneLine(row.what.replaceAll(join(worktree, sep), ""), 300);
     const compared: Pick<DiffOptions, "id" | "against"> = span.kind === "steps"
       ? { id: span.before, against: { id: row.id } }
       : { id: row.id, against: span.kind };

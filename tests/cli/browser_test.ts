@@ -22,7 +22,6 @@ async function loseThePlan(machine) {
 }
 
 function assertDividerAt(screen, column) {
-  if (Deno.env.get("SEED")) console.log(screen);
   const columns = screen.match(/^.*(?=│)/gm).map((left) => widthOf(left));
   assert.deepEqual(new Set(columns), new Set([column]), screen);
 }
@@ -53,7 +52,7 @@ test(
     await terminal.type("PageDown", "PageDown", "PageDown");
     await terminal.shows(/-plan_39 /);
     await terminal.type("Right");
-    assertDividerAt(await terminal.shows(/^> .*claude[^]*write .*notes\.txt[^]*← steps/m), 35);
+    assertDividerAt(await terminal.shows(/^> .*claude[^]*write notes\.txt[^]*← steps/m), 35);
     await terminal.type("Left", "消費税");
     assert.doesNotMatch(await terminal.shows(/Filter: 消費税[^]*…\s*│[^]*\+消費税/), /Tidy/);
     await terminal.tmux("resize-window", "-x", "120", "-y", "30");
@@ -73,7 +72,7 @@ test(
 
     await terminal.type("clear; specweave restore", "Enter");
     await terminal.shows(/Tidy up/);
-    await terminal.type("Down");
+    await terminal.type("Down", "Down");
     await terminal.shows(/BEFORE this loss/);
     await terminal.type("Enter");
     await agree(terminal, /write {2}計画\.md.*\n {2}delete notes\.txt[^]*Restore\?/);
@@ -89,6 +88,8 @@ test(
     await loseThePlan(machine);
     await using terminal = await openTerminal(machine);
     await terminal.type("specweave restore --dry-run", "Enter");
+    await terminal.shows(/Tidy up/);
+    await terminal.type("Down");
     await terminal.shows(/\^Z undo this turn/);
     await terminal.type("C-z");
     await terminal.shows(
@@ -97,7 +98,7 @@ test(
 
     await machine.sh("rm notes.txt");
     await terminal.type("clear; NO_COLOR=1 specweave recover", "Enter");
-    const screen = await terminal.shows(/^> .*lost 3 lines[^]*-note_2/m, { colours: true });
+    const screen = await terminal.shows(/^> .*lost: 3 lines[^]*-note_2/m, { colours: true });
     assertDividerAt(screen, 35);
     assert.ok(!screen.includes("\x1b["));
     await terminal.type("Down");
@@ -112,7 +113,7 @@ test(
 
     await machine.sh("rm 計画.md");
     await terminal.type("clear; specweave restore", "Enter");
-    assertDividerAt(await terminal.shows(/^> .*lost 41 lines.*What comes back/m), 35);
+    assertDividerAt(await terminal.shows(/^> .*lost: 41 lines.*What comes back/m), 35);
     await terminal.type("C-r");
     await agree(terminal, /Recover\?/);
     await terminal.shows(/Recovered/);

@@ -6,11 +6,13 @@ import { startModel } from "./mock_model.ts";
 
 const { shell, write } = CLIENTS.codex;
 // The scratch home folder is a temporary one, which the sandbox would otherwise leave writable.
-const SANDBOX = "-s workspace-write -c sandbox_workspace_write.exclude_slash_tmp=true " +
-  "-c sandbox_workspace_write.exclude_tmpdir_env_var=true";
+const SANDBOX = "-s workspace-write -c sandbox_workspace_write.exclude_slash_tmp=true";
 
 async function setUpCodex(machine, model) {
   await setUpApproved(machine, "codex", model);
+  // In place of /tmp, which the sandbox leaves writable by default.
+  machine.env.TMPDIR = machine.path("../tmp");
+  Deno.mkdirSync(machine.env.TMPDIR);
   // Codex runs each command in a login shell, which sets PATH anew.
   machine.write("~/.profile", 'PATH="$HOME/.specweave/bin:$PATH"\n');
 }
