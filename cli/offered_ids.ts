@@ -14,11 +14,13 @@ export async function offeredIds(directory: string, start: string): Promise<stri
   if (!journal) return [];
   return checkpointsOf(journal, journal.log.newestFirst({ holding: `"id":"${start}` }))
     .filter(({ first }) => first.id.startsWith(start)).take(MOST)
-    .map(({ first }) => `${first.id}\t${describe(first)}`).toArray();
+    .map(({ first }) => `${first.id}\t${describe(first, journal.worktree)}`).toArray();
 }
 
-function describe({ at, change, request, trigger }: Step): string {
+function describe({ at, change, request, trigger }: Step, worktree: string): string {
   const lost = change?.lost ? `lost ${change.lost}: ` : "";
-  const what = change?.call?.text ?? change?.request ?? request ?? trigger;
+  const isByHand = change?.by === "user" && trigger !== "manual";
+  const call = change?.call?.text.replaceAll(`${worktree}/`, "");
+  const what = isByHand ? "edits between turns" : call ?? change?.request ?? request ?? trigger;
   return oneLine(`${clockTime(at)} ${lost}${what}`, 60);
 }
