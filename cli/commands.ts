@@ -30,7 +30,9 @@ export const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
   "fd-done": () => import("./commands/fd_done.ts"),
   "usage-guard": () => import("./commands/usage_guard.ts"),
   "statusline": () => import("./commands/statusline.ts"),
-  "completions": () => import("./commands/completions.ts"),
+  "completions": async () => ({
+    default: (await import("./commands/completions.ts")).completionsCommand(loadEveryName),
+  }),
 };
 
 /** The names that most people type. */
@@ -47,4 +49,11 @@ export const SHORT_NAMES: Record<string, string> = {
 export async function loadCommands(group?: string): Promise<[name: string, command: Command][]> {
   const names = Object.keys(COMMANDS).filter((name) => !group || name.startsWith(`${group} `));
   return await Promise.all(names.map(async (name) => [name, (await COMMANDS[name]!()).default]));
+}
+
+/** The same under every name that they answer to. */
+async function loadEveryName(): Promise<[name: string, command: Command][]> {
+  const commands = new Map(await loadCommands());
+  for (const [short, long] of Object.entries(SHORT_NAMES)) commands.set(short, commands.get(long)!);
+  return [...commands];
 }

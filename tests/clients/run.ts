@@ -23,5 +23,8 @@ if (!exists(grok)) {
 
 const files = Deno.args.some((arg) => arg.startsWith("tests/")) ? [] : ["tests/clients/"];
 Deno.exit(
-  await runSuite([...Deno.args, ...files], { prefix, env: { CLIENT_MODULES: modules } }),
+  await runSuite(["--parallel", ...Deno.args, ...files], {
+    prefix,
+    env: { CLIENT_MODULES: modules },
+  }),
 );

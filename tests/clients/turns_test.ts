@@ -26,10 +26,12 @@ for (const [name, client] of Object.entries(CLIENTS)) {
       assert.ok(triggers.includes(ending), triggers.join());
       assert.match(machine.read(diffPath), /^\+hello$/m);
       const document = machine.read(docPath);
+      // At a turn's end Gemini CLI gives all that the model said in it as one reply.
+      const earlier = name === "gemini" ? `(> ${WORKING}\n)*` : "";
       assert.match(
         document,
         new RegExp(
-          `## What was asked\n\n> "?${PROMPT}"?\n\n## Last reply\n\n> ${
+          `## What was asked\n\n> "?${PROMPT}"?\n\n## Last reply\n\n${earlier}> ${
             limited ? WORKING : REPLY
           }\n`,
         ),
