@@ -46,7 +46,7 @@ export default defineCommand({
     const isFiltered = Boolean(lost || grep || paths.length || flags.since || flags.tool);
     const steps = flags.steps || Boolean(grep) || paths.length > 0;
     const hasLoss = listings.some(({ entries, lostWithIt }) =>
-      lostWithIt || entries.some(({ steps }) => steps.some(({ lost }) => lost))
+      lostWithIt || entries.some(({ steps }) => steps.some(({ lost, isBack }) => lost && !isBack))
     );
     const isEmpty = listings.every(({ entries, lostWithIt }) =>
       entries.length === 0 && !lostWithIt

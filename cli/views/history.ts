@@ -106,7 +106,9 @@ export async function listingLines(
   ) => [at > 0 && "", ...block]);
 }
 
-function rowOf({ id, at, by, what, files, added, removed, moved, lost, late }: HistoryStep): Row {
+function rowOf(
+  { id, at, by, what, files, added, removed, moved, lost, isBack, late }: HistoryStep,
+): Row {
   const lines = added + removed > 0 ? [added > 0 && `+${added}`, removed > 0 && `-${removed}`] : [];
   const size = files > 0
     ? [count(files, "file"), ...lines].filter(Boolean).join(" ")
@@ -118,7 +120,7 @@ function rowOf({ id, at, by, what, files, added, removed, moved, lost, late }: H
     isInner: false,
     when: clockTime(at),
     who: by,
-    change: (lost ? `lost ${lost}` : size) + (late ? ", late" : ""),
+    change: (lost ? `lost ${lost}${isBack ? ", back" : ""}` : size) + (late ? ", late" : ""),
     isLoss: lost !== null,
     what: what ?? "",
   };

@@ -2,6 +2,7 @@
 import { type GitPath, within } from "../git/git_path.ts";
 import type { Step, StepChange, Trigger } from "../snapshot/step.ts";
 import { review, reviewedSteps } from "./review.ts";
+import { isOpen } from "./review_state.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
 
 /** Which part of the history to list. */
@@ -40,6 +41,8 @@ export interface HistoryStep {
   moved: boolean;
   /** What it lost, in a few words. */
   lost: string | null;
+  /** Whether what it lost has come back since. */
+  isBack: boolean;
   /** Whether its save ran out of time. */
   late: boolean;
 }
@@ -52,15 +55,21 @@ export interface HistoryEntry extends HistoryStep {
   steps: HistoryStep[];
 }
 
+/** A step, and whether the work that it lost is back. */
+type ListedStep = Step & { isBack?: boolean };
+
 /** The steps that pass a filter, newest first. Its paths are those of a snapshot. */
 export async function* filteredSteps(
   history: WorktreeHistory,
   filter: ListFilter,
-): AsyncGenerator<Step> {
+): AsyncGenerator<ListedStep> {
   const { since, tool, lost, grep, paths } = filter;
   const isAsked = paths?.length ? within(paths) : undefined;
   const holding = lost ? `"lost":` : tool && tool !== "you" ? `"tool":${JSON.stringify(tool)}` : "";
-  for (const step of reviewedSteps(history, await review(history), { holding })) {
+  const result = await review(history);
+  const closed = new Set(result.state.losses.filter((loss) => !isOpen(loss)).map(({ key }) => key));
+  for (const reviewed of reviewedSteps(history, result, { holding })) {
+    const step = closed.has(reviewed.order) ? { ...reviewed, isBack: true } : reviewed;
     const { change } = step;
     if (since && Date.parse(step.at) < since.getTime()) return;
     if ((lost && !change?.lost) || (tool && authorOf(step) !== tool)) continue;
@@ -70,7 +79,7 @@ export async function* filteredSteps(
 }
 
 /** Groups steps, newest first, into entries. Turns can overlap, so an entry is given once it has begun. */
-export async function* entriesOf(steps: AsyncIterable<Step>): AsyncGenerator<HistoryEntry> {
+export async function* entriesOf(steps: AsyncIterable<ListedStep>): AsyncGenerator<HistoryEntry> {
   const waiting: { key: unknown; began: number; entry: HistoryEntry; paths: Set<GitPath> }[] = [];
   for await (const step of steps) {
     while (waiting[0] && waiting[0].began > step.order) yield waiting.shift()!.entry;
@@ -140,8 +149,8 @@ function kindOf(
   return change.by === "agent" ? "turn" : change.by === "user" ? "edits" : "command";
 }
 
-function rowOf(step: Step): HistoryStep {
-  const { id, at, trigger, change, late } = step;
+function rowOf(step: ListedStep): HistoryStep {
+  const { id, at, trigger, change, late, isBack = false } = step;
   const { files = 0, added = 0, removed = 0, moved = false, lost, call }: Partial<StepChange> =
     change ?? {};
   const what = call ? `${call.kind === "shell" ? "$" : call.kind} ${call.text}` : null;
@@ -156,6 +165,7 @@ function rowOf(step: Step): HistoryStep {
     removed,
     moved,
     lost: lost ?? null,
+    isBack,
     late: late !== undefined,
   };
 }

@@ -190,7 +190,8 @@ async function lossesNamed(
     (await Array.fromAsync(losses.flatMap((loss) => onlyAt(loss, places) ?? []), stillMissing))
       .filter((loss) => loss !== undefined);
   const found = id.endsWith("^") ? [] : await missing(after);
-  if (found.length === 0) found.push(...await missing(before));
+  // A loss that no save has seen goes by the id of the checkpoint before it.
+  found.push(...await missing(before.filter(({ stepAfter }) => found.length === 0 || !stepAfter)));
   if (found.length > 0) return found;
   const cause = after.length + before.length > 0
     ? "what was lost there is back"

@@ -8,6 +8,7 @@ import type { Journal } from "../store/journal.ts";
 import { type Limits, readLimits } from "../store/limits.ts";
 import type { Store } from "../store/store.ts";
 import { Transaction } from "../store/transaction.ts";
+import { isFolder } from "../system/files.ts";
 
 /** What the planning frameworks add. Nothing below them knows their names. */
 export interface Extensions {
@@ -41,6 +42,8 @@ export class WorktreeHistory implements Disposable {
     { store, signal }: Pick<Context, "store" | "signal">,
     { worktree, create, lastResort }: { worktree: string; create?: boolean; lastResort?: string },
   ): Promise<WorktreeHistory> {
+    // A sandbox may leave nothing but the worktree writable. A save never writes there.
+    lastResort ??= !create && isFolder(worktree) ? worktree : undefined;
     const journal = await (create ? store.journal(worktree) : store.find(worktree));
     const pools = [store.pool(journal?.about?.pool ?? await store.poolNameFor(worktree))];
     return new WorktreeHistory(

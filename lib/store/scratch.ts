@@ -106,11 +106,12 @@ export class Scratch implements Disposable {
   /** Made when it is first needed. */
   protected get folder(): string {
     if (this.#made) return this.#made;
-    const elsewhere = (dir?: string) => () => Deno.makeTempDirSync({ dir, prefix: "specweave-" });
     const mayLeave = Deno.permissions.querySync({ name: "write" }).state === "granted";
+    const { lastResort } = this.options;
     const places = [
       () => this.#makeInStore(),
-      ...mayLeave ? [elsewhere(), elsewhere(this.options.lastResort)] : [],
+      ...mayLeave ? [() => this.#makeIn(undefined)] : [],
+      ...mayLeave && lastResort ? [() => this.#makeIn(lastResort)] : [],
     ];
     const folder = firstWritable(places, (made) => {
       this.#cleanUp.defer(() => remove(made));
@@ -118,6 +119,14 @@ export class Scratch implements Disposable {
       if (mayLeave) Deno.writeTextFileSync(`${made}/probe`, "room");
     });
     return this.#made = folder;
+  }
+
+  /** In a folder, or the system's temporary one. Git overlooks what is named `.git`, in a worktree too. */
+  #makeIn(dir: string | undefined): string {
+    const outer = Deno.makeTempDirSync({ dir, prefix: ".specweave-" });
+    this.#cleanUp.defer(() => remove(outer));
+    makePrivateFolder(`${outer}/.git/scratch`);
+    return `${outer}/.git/scratch`;
   }
 
   /** The lock comes first, so that a folder whose lock is free is always a dead process's. */

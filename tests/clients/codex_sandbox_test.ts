@@ -10,9 +10,7 @@ const SANDBOX = "-s workspace-write -c sandbox_workspace_write.exclude_slash_tmp
 
 async function setUpCodex(machine, model) {
   await setUpApproved(machine, "codex", model);
-  // In place of /tmp, which the sandbox leaves writable by default.
-  machine.env.TMPDIR = machine.path("../tmp");
-  Deno.mkdirSync(machine.env.TMPDIR);
+
   // Codex runs each command in a login shell, which sets PATH anew.
   machine.write("~/.profile", 'PATH="$HOME/.specweave/bin:$PATH"\n');
 }

@@ -59,6 +59,10 @@ test("the newest turn's losses come first, and the older ones are listed with th
   await machine.refuses("recover", /Add --yes/);
   const { output } = await recover(machine);
   assert.deepEqual([machine.exists("newer"), machine.exists("older")], [true, false]);
+  assert.deepEqual((await machine.ok("list --lost")).match(/lost 5 lines(, back)?/g), [
+    "lost 5 lines, back",
+    "lost 5 lines",
+  ]);
   const [, id] = /Also lost.*\n {2}(\w+) {2}lost 5 lines .* rm older/.exec(output);
   await machine.ok(`recover ${id} --yes`);
   assert.equal(machine.read("older"), lines("older", 5));

@@ -48,7 +48,7 @@ for (const mode of ["000", "644"]) {
   );
 }
 
-testAsUser("with the home folder and .git read-only, files still come back", async (machine) => {
+testAsUser("with only the worktree's files writable, they still come back", async (machine) => {
   const agent = await startAgent(machine, { quick: true });
   await agent.turn("Work", () => agent.write("work.md", lines("work", 5)));
   await agent.turn("Tidy", () => agent.shell("git clean -qfd"));
@@ -56,11 +56,13 @@ testAsUser("with the home folder and .git read-only, files still come back", asy
   await agent.call("Bash", { command: "specweave recover --yes" }, async () => {
     await machine.idle();
     await machine.sh("chmod -R a-w ~ .git");
+    machine.env.TMPDIR = machine.home;
     for (const command of ["list", "show", "diff", "status", "recover --yes"]) {
       await machine.ok(command);
     }
   });
   assert.equal(machine.read("work.md"), lines("work", 5));
+  assert.equal(await machine.sh("ls -A | xargs"), ".git a.txt b.txt cache private work.md");
   machine.write("work.md", "in no checkpoint\n");
   await machine.refuses("undo --yes --force", /read-only.*Nothing was changed/);
   assert.equal(machine.read("work.md"), "in no checkpoint\n");
