@@ -16,6 +16,7 @@
  * @module
  */
 import { openContext } from "./lib/frameworks/open_context.ts";
+import { openTransferContext } from "./lib/frameworks/open_transfer_context.ts";
 import { findWorktree } from "./lib/git/find_worktree.ts";
 import * as diffing from "./lib/history/diff.ts";
 import * as listing from "./lib/history/list_worktrees.ts";
@@ -31,8 +32,14 @@ import type { WrittenReceipt } from "./lib/history/write_receipt.ts";
 import { Store } from "./lib/store/store.ts";
 import { concat } from "./lib/system/bytes.ts";
 import { Failure } from "./lib/system/failure.ts";
+import type { Route } from "./lib/transfer/choose_remote.ts";
+import * as clearing from "./lib/transfer/clear_handoffs.ts";
+import * as continuing from "./lib/transfer/continue_in.ts";
 import * as handing from "./lib/transfer/handoff.ts";
+import type { HandoffOptions, HandoffResult } from "./lib/transfer/handoff_types.ts";
+import * as waiting from "./lib/transfer/list_handoffs.ts";
 import * as picking from "./lib/transfer/pickup.ts";
+import type { HandoffSummary, PickupOptions, PickupResult } from "./lib/transfer/pickup_types.ts";
 
 export {
   fdCheckpoint,
@@ -56,8 +63,18 @@ export type { HeadPreview, Preview } from "./lib/restore/preview.ts";
 export type { Skip } from "./lib/snapshot/snapshot.ts";
 export type { Trigger } from "./lib/snapshot/step.ts";
 export type { FailureOptions } from "./lib/system/failure.ts";
-export type { HandoffOptions, HandoffResult } from "./lib/transfer/handoff.ts";
-export type { PickupOptions, PickupResult } from "./lib/transfer/pickup.ts";
+export type { HandoffNotes } from "./lib/document/handoff_document.ts";
+export type { Route } from "./lib/transfer/choose_remote.ts";
+export type { ClearOptions } from "./lib/transfer/clear_handoffs.ts";
+export type { ContinueOptions, Switched } from "./lib/transfer/continue_in.ts";
+export type { Claim, ReceivedPlan } from "./lib/transfer/frameworks.ts";
+export type { HandoffOptions, HandoffResult, Pushed } from "./lib/transfer/handoff_types.ts";
+export type {
+  HandoffState,
+  HandoffSummary,
+  PickupOptions,
+  PickupResult,
+} from "./lib/transfer/pickup_types.ts";
 export { Failure, findWorktree, type Receipt, type WrittenReceipt };
 
 /** What nearly every function here takes. */
@@ -152,14 +169,34 @@ export async function pruneCheckpoints(
 
 /** Saves a checkpoint, pushes the work, and only then releases the caller's claims. */
 export async function handoff(
-  options: Place & handing.HandoffOptions,
-): Promise<handing.HandoffResult> {
-  return await handing.handoff(await openContext(options), options);
+  options: Place & HandoffOptions,
+): Promise<HandoffResult> {
+  return await handing.handoff(await openTransferContext(options), options);
 }
 
 /** Fetches a handoff and applies it to a clean checkout. A refusal changes nothing. */
 export async function pickup(
-  options: Place & picking.PickupOptions,
-): Promise<picking.PickupResult> {
-  return await picking.pickup(await openContext(options), options);
+  options: Place & PickupOptions,
+): Promise<PickupResult> {
+  return await picking.pickup(await openTransferContext(options), options);
+}
+
+/** The remote's handoffs, newest first, each with what it is to this checkout. */
+export async function listHandoffs(options: Place & Route): Promise<HandoffSummary[]> {
+  return await waiting.listHandoffs(await openTransferContext(options), options);
+}
+
+/** Deletes this worktree's handoff branches from the remote, with a lease, and gives their names. */
+export async function clearHandoffs(options: Place & clearing.ClearOptions): Promise<string[]> {
+  return await clearing.clearHandoffs(await openContext(options), options);
+}
+
+/** The first prompt for another tool: the document of the latest session that did any work. */
+export async function continuePrompt(options: Place): Promise<string> {
+  return await continuing.continuePrompt(await openTransferContext(options));
+}
+
+/** Saves, passes task claims on, runs a tool on this terminal with that prompt, and gives its exit code. */
+export async function continueIn(options: Place & continuing.ContinueOptions): Promise<number> {
+  return await continuing.continueIn(await openTransferContext(options), options);
 }

@@ -13,6 +13,7 @@ export const COMMANDS: Record<string, () => Promise<{ default: Command }>> = {
   "checkpoint diff": () => import("./commands/checkpoint_diff.ts"),
   "checkpoint restore": () => import("./commands/checkpoint_restore.ts"),
   "checkpoint prune": () => import("./commands/checkpoint_prune.ts"),
+  "continue": () => import("./commands/continue.ts"),
   "handoff": () => import("./commands/handoff.ts"),
   "pickup": () => import("./commands/pickup.ts"),
   "task list": () => import("./commands/task_list.ts"),

@@ -154,11 +154,13 @@ holds(
       document: `# Doc${words}\n`,
       staged,
       intentToAdd: [path],
+      plan: new Map([[path, "d".repeat(40)]]),
     };
     const read = parseHandoff(
       "c",
       `tree t\nparent ${"b".repeat(40)}\n\n${formatMessage(message, { unborn: false })}`,
     );
+    assert.deepEqual(read.plan, message.plan);
     assert.deepEqual([read.base, read.branch, read.staged, read.intentToAdd, read.document], [
       "b".repeat(40),
       "a/b",

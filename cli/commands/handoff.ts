@@ -1,6 +1,9 @@
-import { openContext } from "../../lib/frameworks/open_context.ts";
+import { openTransferContext } from "../../lib/frameworks/open_transfer_context.ts";
 import { count, listSome } from "../../lib/system/text.ts";
-import { handoff, type HandoffResult } from "../../lib/transfer/handoff.ts";
+import { routeFlags } from "../../lib/transfer/choose_remote.ts";
+import { clearHandoffs } from "../../lib/transfer/clear_handoffs.ts";
+import { handoff } from "../../lib/transfer/handoff.ts";
+import type { HandoffResult } from "../../lib/transfer/handoff_types.ts";
 import { defineCommand } from "../command.ts";
 import { hintLine, isFancy, type Line, styled, tell, warningLine } from "../output.ts";
 import { pathLines } from "../views/receipts.ts";
@@ -28,14 +31,28 @@ export default defineCommand({
       multiple: true,
       help: "Leave this file's or folder's edits behind",
     },
+    "allow": {
+      value: "PATH[:LINE]",
+      multiple: true,
+      help: "Accept this finding of the secret check",
+    },
     "allow-secrets": { help: "Push even what looks like a secret" },
+    "clear": { help: "Only delete this worktree's handoff branches from the remote" },
   },
   example: `--summary "Parser done" --next "Wire it into the CLI"`,
   async run({ flags, directory }) {
     const { "dry-run": dryRun, "no-push": noPush, "with-conversation": withConversation } = flags;
+    const context = await openTransferContext({ directory });
+    if (flags.clear) {
+      const deleted = await clearHandoffs(context, { ...flags, dryRun });
+      const line = deleted.length > 0
+        ? `${dryRun ? "Would delete" : "Deleted"} ${listSome(deleted, 20)}.`
+        : "The remote has no handoff of this worktree.";
+      return { json: { deleted }, lines: [line] };
+    }
     // Not a spinner, which would write over git's password prompt.
     if (isFancy(Deno.stderr)) tell(styled("dim", "Handing off…"));
-    const result = await handoff(await openContext({ directory }), {
+    const result = await handoff(context, {
       ...flags,
       dryRun,
       noPush,
@@ -44,9 +61,8 @@ export default defineCommand({
       keepClaims: flags["keep-claims"],
       allowSecrets: flags["allow-secrets"],
     });
-    const { push, released, claimsLeft } = result;
-    const route = [flags.remote && ` --remote ${flags.remote}`, flags.ref && ` --ref ${flags.ref}`]
-      .filter(Boolean).join("");
+    const { push, released, claimsLeft, planFiles, ignored } = result;
+    const route = routeFlags(flags);
     return {
       json: {
         ...result,
@@ -56,7 +72,9 @@ export default defineCommand({
       lines: [
         dryRun && result.document,
         headline(result, { dryRun, noPush }),
+        planFiles.length > 0 && `With the plan: ${listSome(planFiles)}.`,
         ...pathLines(styled("yellow", "stays behind"), push ? result.stayedBehind : []),
+        push && ignored.length > 0 && `Ignored files stay behind: ${listSome(ignored, 15)}`,
         released.length > 0 &&
         `${dryRun ? "Would release" : "Released"} ${
           listSome(released.map(({ task }) => task), 20)
@@ -66,6 +84,7 @@ export default defineCommand({
         `To continue, run \`specweave pickup${route}\` ${push ? "in any clone" : "here"}.`,
       ],
       messages: [
+        ...result.warnings.map((warning) => warningLine(warning)),
         push && !push.pointer && !dryRun && !flags.ref &&
         warningLine("the remote refused specweave-handoff; pickup does not need it"),
         withConversation && !result.hasConversation &&

@@ -72,10 +72,11 @@ export const PACK_RANGE = [
 /** Copies the objects in a range from one repository to another. */
 export async function copyObjects(
   objects: Range,
-  { from, to }: { from: Git; to: Git },
+  { from, to, recompress }: { from: Git; to: Git; recompress?: boolean },
 ): Promise<void> {
+  const flags = recompress ? ["--no-reuse-object", "--compression=1"] : [];
   for (const slice of await slices(from, objects)) {
-    const pack = from.stream([...PACK_RANGE, "--stdout"], { input: range(slice) });
+    const pack = from.stream([...PACK_RANGE, ...flags, "--stdout"], { input: range(slice) });
     const first = await pack.next();
     if (first.done) continue;
     const header = new DataView(concat([first.value.subarray(0, 12)]).buffer);

@@ -52,11 +52,17 @@ export class Remote {
     let timer: ReturnType<typeof setTimeout> | undefined;
     let child: Deno.ChildProcess;
     let stderr = "";
-    const giveUp = () => {
-      silence.reject(new Failure(`${this.name} did not answer for ${formatDuration(timeout)}`));
+    const end = (reason: unknown) => {
+      silence.reject(reason);
       if (detached) Deno.kill(-child.pid, "SIGKILL");
       else child.kill("SIGKILL");
     };
+    const giveUp = () =>
+      end(new Failure(`${this.name} did not answer for ${formatDuration(timeout)}`));
+    // The signal does not reach a detached git by itself.
+    const { signal } = this.#git.context;
+    const abort = () => end(signal!.reason);
+    if (detached) signal?.addEventListener("abort", abort);
     const onMessage = (text: string) => {
       stderr = (stderr + text).slice(-4096);
       clearTimeout(timer);
@@ -74,6 +80,7 @@ export class Remote {
       return { code, stdout: decode(stdout), stderr };
     } finally {
       clearTimeout(timer);
+      signal?.removeEventListener("abort", abort);
     }
   }
 }

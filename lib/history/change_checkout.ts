@@ -31,6 +31,9 @@ export interface PlannedChange {
   note: string;
 }
 
+/** A change failed, and the checkout could not be put back either. */
+export class StoppedHalfway extends Failure {}
+
 /** Keeps our other commands from changing a worktree, where there is a store to say so in. */
 export async function lockWorktree(
   { store }: Pick<Context, "store">,
@@ -76,7 +79,7 @@ export async function changeCheckout(
       () => false,
     );
     const what = context.signal?.aborted ? "it was interrupted" : messageOf(cause);
-    throw new Failure(
+    throw new (isBack ? Failure : StoppedHalfway)(
       `Cannot finish the ${purpose.command}: ${what}. ${
         isBack ? "The checkout was put back" : "It stopped halfway"
       }`,

@@ -13,7 +13,8 @@ const SECRET_FILE =
   /(^|\/)(\.env(\.[\w.-]+)?|[\w.-]+\.env|id_(rsa|dsa|ecdsa|ed25519)|\.netrc|\.pgpass|\.git-credentials)$|\.(key|p12|pfx|jks|keystore|ppk)$/i;
 const TEMPLATE = /[._-](example|sample|template|dist|defaults?|schema|[cm]?[jt]s)($|\.)/i;
 const PIECE = { length: 2 ** 20, overlap: 2 ** 14 };
-const MOST_PER_FILE = 20;
+/** A scan of one file stops at so many. */
+export const MOST_PER_FILE = 20;
 
 /** Whether a file of this name holds secrets by convention. */
 export function isSecretFileName(path: string): boolean {

@@ -24,8 +24,8 @@ export function installedTools(): Tool[] {
   return TOOLS.filter(({ name, start }) => start && findProgram(name));
 }
 
-/** Runs a tool on this terminal with a first prompt, and gives its exit code. */
-export async function startTool(name: string, options: StartOptions): Promise<number> {
+/** A tool and its program. One that cannot be started is a failure that names those that can. */
+export function findStartable(name: string): { tool: Tool; program: string } {
   const tool = toolNamed(name);
   const program = tool?.start && findProgram(name);
   if (!program) {
@@ -35,13 +35,20 @@ export async function startTool(name: string, options: StartOptions): Promise<nu
       hint: choices ? `Choose one of: ${choices}` : "Install a coding tool first",
     });
   }
+  return { tool, program };
+}
+
+/** Runs a tool on this terminal with a first prompt, and gives its exit code. */
+export async function startTool(name: string, options: StartOptions): Promise<number> {
+  const { tool, program } = findStartable(name);
   const first = tool.start!.withPrompt(firstPrompt(tool, { ...options, program }));
   const command = programCommand(program, {
     // The prompt goes first, or a flag that takes several values would swallow it.
     args: [...first, ...options.args ?? []],
     cwd: options.directory,
     clearEnv: true,
-    env: { ...lastingVariables(), PWD: options.directory },
+    // Another tool's settings, such as CODEX_API_KEY, would make it claim tasks under that name.
+    env: { ...lastingVariables(), PWD: options.directory, SPECWEAVE_TOOL: name },
     stdin: "inherit",
     stdout: "inherit",
     stderr: "inherit",

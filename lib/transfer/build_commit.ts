@@ -1,34 +1,101 @@
-import { Buffer } from "node:buffer";
 import type { Git } from "../git/git.ts";
-import { displayPath, type GitPath } from "../git/git_path.ts";
-import { removalEntry, setEntries, updatePaths } from "../git/index_file.ts";
+import { displayPath, type GitPath, toGitPath } from "../git/git_path.ts";
+import { setEntries } from "../git/index_file.ts";
 import { asFile, EMPTY_TREE, type Entry, rawDiff, sameEntry } from "../git/objects.ts";
 import type { Repository } from "../git/repository.ts";
-import { type Change, fileOf } from "../snapshot/snapshot.ts";
-import type { Transaction } from "../store/transaction.ts";
-import { ifExists } from "../system/files.ts";
+import { encode } from "../system/bytes.ts";
+import { Failure } from "../system/failure.ts";
+import { listSome } from "../system/text.ts";
+import { attach, MAX_ATTACHMENT_SIZE, packBlobs } from "./attachment.ts";
+import { buildTree, type TreeOptions } from "./build_tree.ts";
 import { formatMessage, type HandoffMessage } from "./handoff_commit.ts";
+import { PLAN_FOLDER } from "./select_edits.ts";
 
-interface Options {
-  repository: Repository;
-  transaction: Transaction;
-  travelling: Change[];
-  /** Text to add to files in the commit only: ledger events, which count once the push has. */
-  appends: Map<GitPath, string>;
-  message: Omit<HandoffMessage, "staged" | "intentToAdd">;
+/** What goes into a handoff's commit. */
+export interface CommitOptions extends TreeOptions {
+  message: Omit<HandoffMessage, "staged" | "intentToAdd" | "plan">;
+  /** The planning files, as text by name. */
+  plan: Map<string, string>;
 }
 
-/** Makes the handoff's commit with `git`, which decides where its objects go. */
-export async function buildCommit(git: Git, options: Options): Promise<string> {
-  const { repository: { head, format, config }, transaction, travelling, message } = options;
+/**
+ * Makes the handoff's commit with `git`, which decides where its objects go. `attached` is a commit
+ * whose tree is the attachment's content; it is for the secret check, and is never pushed.
+ */
+export async function buildCommit(
+  git: Git,
+  options: CommitOptions,
+): Promise<{ commit: string; attached?: string }> {
+  const { repository, transaction, travelling, message } = options;
+  const { head, format } = repository;
+  const commitTree = (tree: string, { parent, text }: { parent?: string; text: string }) =>
+    withIdentity(git, repository).text(
+      ["commit-tree", "--no-gpg-sign", ...parent ? ["-p", parent] : [], tree],
+      { input: encode(text) },
+    );
   const tree = await buildTree(git, options);
-  const inTree = new Map(
-    (await rawDiff(git, ["diff-tree", "-r", head ?? EMPTY_TREE[format], tree])).map((
-      { path, to },
-    ) => [path, to]),
+  const plan = new Map<GitPath, string>();
+  for (const [name, text] of options.plan) {
+    const oid = await git.text(["hash-object", "-w", "--stdin"], { input: encode(text) });
+    plan.set(toGitPath(name), oid);
+  }
+  const text = formatMessage({
+    ...message,
+    plan,
+    staged: new Map(travelling.flatMap(({ path, staged }) => staged ? [[path, staged]] : [])),
+    intentToAdd: travelling.flatMap(({ path, flag }) => flag === "intent-to-add" ? [path] : []),
+  }, { unborn: !head });
+  // SpecWeave's pickup needs exactly one parent.
+  const parent = head ?? await commitTree(EMPTY_TREE[format], { text: "Start of a handoff\n" });
+  const commit = await commitTree(tree, { parent, text });
+
+  const staged = await onlyStaged(git, { ...options, tree });
+  const entries = [
+    ...staged,
+    ...plan.entries().map(([name, oid]) => [PLAN_FOLDER + name, { mode: "100644", oid }] as const),
+  ];
+  if (entries.length === 0) return { commit };
+  const pack = await packBlobs(git, entries.map(([, { oid }]) => oid));
+  if (!pack) throw tooMuchStaged(staged.map(([path]) => path));
+  const index = transaction.withIndex(git);
+  await setEntries(index, entries);
+  return {
+    commit: await attach(git, { commit, pack }),
+    attached: await commitTree(await index.text(["write-tree"]), { text: "Attached\n" }),
+  };
+}
+
+/** The staged content that neither HEAD nor the tree has. A conflict's sides are `PATH~STAGE`. */
+async function onlyStaged(
+  git: Git,
+  { repository: { head, format }, travelling, tree }: TreeOptions & { tree: string },
+): Promise<[GitPath, Entry][]> {
+  if (!travelling.some(({ staged }) => staged)) return [];
+  const edits = await rawDiff(git, ["diff-tree", "-r", head ?? EMPTY_TREE[format], tree]);
+  const inTree = new Map(edits.map(({ path, to }) => [path, to]));
+  return travelling.flatMap(({ path, base, staged = [] }) =>
+    staged
+      .filter((one) => asFile(one) && !sameEntry(one, base) && !sameEntry(one, inTree.get(path)))
+      .map(({ mode, oid, stage }): [GitPath, Entry] => [
+        stage ? `${path}~${stage}` : path,
+        { mode, oid },
+      ])
   );
+}
+
+function tooMuchStaged(paths: GitPath[]): Failure {
+  const size = `${MAX_ATTACHMENT_SIZE / 2 ** 20} MiB`;
+  const names = listSome(paths.map(displayPath));
+  return new Failure(
+    `Cannot hand off: over ${size} is staged and has been edited again since (${names})`,
+    { hint: "Stage the large files again with `git add`, or leave them behind with --exclude" },
+  );
+}
+
+/** The user's identity, or SpecWeave's stand-in where there is none. */
+function withIdentity(git: Git, { config }: Repository): Git {
   const isKnown = (key: string, variable: string) => key in config || Deno.env.has(variable);
-  const author = git.with({
+  return git.with({
     env: Object.fromEntries(
       Object.entries(Deno.env.toObject()).filter(([name]) => /^GIT_(AUTHOR|COMMITTER)_/.test(name)),
     ),
@@ -39,72 +106,4 @@ export async function buildCommit(git: Git, options: Options): Promise<string> {
         { "user.email": "handoff@specweave.local" },
     },
   });
-  const commit = (
-    tree: string,
-    { parents, text }: { parents: (string | null | false)[]; text: string },
-  ) =>
-    author.text([
-      "commit-tree",
-      "--no-gpg-sign",
-      ...parents.flatMap((one) => one ? ["-p", one] : []),
-      tree,
-    ], {
-      input: Buffer.from(text),
-    });
-
-  // Staged content that no file has any more needs a commit to carry it. Otherwise there is one
-  // parent, which SpecWeave's own pickup requires.
-  const homeless = travelling.flatMap(({ path, base, staged = [] }) =>
-    staged.filter((entry) =>
-      asFile(entry) && !sameEntry(entry, base) && !sameEntry(entry, inTree.get(path))
-    )
-      .map(({ mode, oid, stage }) => [stage ? `${path}~${stage}` : path, { mode, oid }] as const)
-  );
-  const carrier = transaction.withIndex(git);
-  await setEntries(carrier, homeless);
-  const staging = homeless.length > 0 &&
-    await commit(await carrier.text(["write-tree"]), {
-      parents: [],
-      text: "Staged content of a handoff\n",
-    });
-  const staged = new Map(travelling.flatMap(({ path, staged }) => staged ? [[path, staged]] : []));
-  const intentToAdd = travelling.filter(({ flag }) => flag === "intent-to-add").map(({ path }) =>
-    path
-  );
-  const text = formatMessage({ ...message, staged, intentToAdd }, { unborn: !head });
-  return await commit(tree, { parents: [head, staging], text });
-}
-
-/** The files as git would commit them: through its filters and line-end conversion. */
-async function buildTree(
-  base: Git,
-  { repository, transaction, travelling, appends }: Options,
-): Promise<string> {
-  const { head, format, root } = repository;
-  // A sparse index would hide paths, and `safecrlf` would refuse files that the user can still commit later.
-  const git = transaction.withIndex(base).with({
-    config: { "core.sparseCheckout": "false", "core.safecrlf": "false" },
-  });
-  if (head) await git.run(["read-tree", head]);
-  const removal = removalEntry(format);
-  const starts = travelling.flatMap(({ path, staged, disk }): [GitPath, Entry][] => {
-    const [entry] = staged ?? [];
-    if (entry && !entry.stage && (disk !== "absent" || !asFile(entry))) return [[path, entry]];
-    return disk === "absent" || (staged?.length === 0 && disk === "unread")
-      ? [[path, removal]]
-      : [];
-  });
-  await setEntries(git, starts);
-  const onDisk = travelling.filter(fileOf).map(({ path }) => path);
-  await updatePaths(git, { flags: ["--add", "--remove", "--replace"], paths: onDisk });
-  for (const [path, text] of appends) {
-    const name = displayPath(path);
-    const ignores = git.with({ env: { GIT_LITERAL_PATHSPECS: undefined } });
-    if (await ignores.succeeds(["check-ignore", "--quiet", "--", `./${name}`])) continue;
-    const before = ifExists(() => Deno.readFileSync(`${root}/${name}`)) ?? new Uint8Array();
-    const input = Buffer.concat([before, Buffer.from(text)]);
-    const oid = await git.text(["hash-object", "-w", "--stdin", `--path=${name}`], { input });
-    await setEntries(git, [[path, { mode: "100644", oid }]]);
-  }
-  return await git.text(["write-tree", "--missing-ok"]);
 }

@@ -5,6 +5,7 @@ import { readLimits } from "../store/limits.ts";
 import { alternates } from "../store/scratch.ts";
 import type { Transaction } from "../store/transaction.ts";
 import { Failure } from "../system/failure.ts";
+import { shellQuote } from "../system/shell.ts";
 
 /** Which remote and branch a transfer uses, where the user says. */
 export interface Route {
@@ -12,6 +13,12 @@ export interface Route {
   remote?: string | undefined;
   /** The remote branch; `wip/` and the branch's name unless given. */
   ref?: string | undefined;
+}
+
+/** A route as options to add to a command line, each after a space. */
+export function routeFlags({ remote, ref }: Route): string {
+  return Object.entries({ remote, ref })
+    .map(([flag, name]) => name === undefined ? "" : ` --${flag} ${shellQuote(name)}`).join("");
 }
 
 /** The remote for a transfer; `undefined` if the repository has none. */
@@ -40,8 +47,11 @@ export async function chooseRemote(
 /** An environment in which git writes objects aside, so that a refusal leaves `.git` as it was. */
 export function quarantine(
   { commonDir }: Repository,
-  transaction: Transaction,
+  { transaction, alsoRead = [] }: { transaction: Transaction; alsoRead?: string[] },
 ): { folder: string; env: Record<string, string> } {
   const folder = transaction.objectFolder();
-  return { folder, env: { GIT_OBJECT_DIRECTORY: folder, ...alternates([`${commonDir}/objects`]) } };
+  return {
+    folder,
+    env: { GIT_OBJECT_DIRECTORY: folder, ...alternates([`${commonDir}/objects`, ...alsoRead]) },
+  };
 }

@@ -3,6 +3,7 @@
 import type { GitPath } from "../git/git_path.ts";
 import type { IndexEntry } from "../git/index_file.ts";
 import { oneLine } from "../system/text.ts";
+import { attachmentIn } from "./attachment.ts";
 
 /** What a handoff's message says. When read from a remote, none of it can be trusted. */
 export interface HandoffMessage {
@@ -11,7 +12,10 @@ export interface HandoffMessage {
   /** `null` for a detached HEAD. */
   branch: string | null;
   increment?: string | undefined;
+  /** All the notes on one line, which is what SpecWeave prints. */
   reason?: string | undefined;
+  /** How many commits it brings; SpecWeave does not say. */
+  unpushed?: number | undefined;
   /** The handoff that this one carries on from. */
   replaces?: string | undefined;
   /** SpecWeave's own handoffs have none. */
@@ -19,6 +23,8 @@ export interface HandoffMessage {
   /** The index's entries where they differ from HEAD. */
   staged: Map<GitPath, IndexEntry[]>;
   intentToAdd: GitPath[];
+  /** The blob of each planning file, by its name. */
+  plan: Map<GitPath, string>;
 }
 
 /** A handoff as it was fetched. */
@@ -26,16 +32,19 @@ export interface Handoff extends HandoffMessage {
   commit: string;
   /** The HEAD that was handed off; `null` before the first commit. */
   base: string | null;
+  /** The planning files, and the staged content that no file has any more. */
+  attachment: string | undefined;
 }
 
 /** The branch that points to the newest handoff. */
 export const POINTER_BRANCH = "specweave-handoff";
 
 const SUBJECT = "SpecWeave handoff from ";
-const MAX_REASON_LENGTH = 200;
+const MAX_REASON_LENGTH = 8000;
+const PLAN_FILE = /^([0-9a-f]{40}|[0-9a-f]{64}) (\S+)$/;
 const STAGED = /^(?:(1[026]0(?:644|755|000)) ([0-9a-f]{40}|[0-9a-f]{64}) ([0-3])|removed) (\S+)$/;
 
-/** The commit message. `unborn` says that the first parent, if any, is not a HEAD. */
+/** The commit message. `unborn` says that the parent is not a HEAD. */
 export function formatMessage(message: HandoffMessage, { unborn }: { unborn: boolean }): string {
   const staged = [...message.staged].flatMap(([path, entries]) =>
     entries.length === 0
@@ -49,9 +58,11 @@ export function formatMessage(message: HandoffMessage, { unborn }: { unborn: boo
     "Increment": [message.increment && oneLine(message.increment)],
     "Reason": [message.reason && oneLine(message.reason, MAX_REASON_LENGTH)],
     "Replaces": [message.replaces],
+    "Unpushed": [message.unpushed?.toString()],
     "Unborn": [unborn && "true"],
     "Staged": staged,
     "Intent-To-Add": message.intentToAdd.map(encodePath),
+    "Plan": Array.from(message.plan, ([name, oid]) => `${oid} ${encodePath(name)}`),
   };
   const lines = Object.entries(trailers)
     .flatMap(([name, values]) =>
@@ -76,8 +87,12 @@ export function parseHandoff(commit: string, raw: string): Handoff | undefined {
     const entries = staged.getOrInsert(decodePath(path), []);
     if (mode) entries.push({ mode, oid: oid!, stage: Number(stage) || undefined });
   }
+  const plan = all("Plan").map((line) => PLAN_FILE.exec(line)).filter((match) => match !== null);
   return {
     commit,
+    attachment: attachmentIn(headers),
+    plan: new Map(plan.map(([, oid, name]) => [decodePath(name!), oid!])),
+    unpushed: all("Unpushed").map(Number)[0],
     base: all("Unborn").length > 0 ? null : /^parent (\w+)$/m.exec(headers)?.[1] ?? null,
     by: oneLine(by, 80),
     at: new Date(Date.parse(all("At")[0] ?? "") || 0).toISOString(),

@@ -1,81 +1,80 @@
-import { decode } from "../system/bytes.ts";
 import type { Git } from "../git/git.ts";
-import { displayPath, type GitPath, outside } from "../git/git_path.ts";
+import { foldersOf, type GitPath, outside } from "../git/git_path.ts";
 import { readBlob, sameEntry } from "../git/objects.ts";
-import { isLedger } from "../frameworks/specweave/ledger_merge.ts";
-import { operationName } from "../git/operation.ts";
 import { type Change, fileOf, isWork, type RepositorySnapshot } from "../snapshot/snapshot.ts";
-import { asObject, parseJson } from "../system/json.ts";
-import { listSome } from "../system/text.ts";
-import type { Handoff } from "./handoff_commit.ts";
-import { refusal } from "./incoming.ts";
+import { decode } from "../system/bytes.ts";
+import type { Arrival } from "./arrival.ts";
+import { dirtyRefusal, refuseOperation } from "./dirty_refusal.ts";
+import type { Frameworks, TransferContext } from "./frameworks.ts";
+import type { Incoming } from "./refusal.ts";
 import { editKey, type TransferRecord } from "./transfer_record.ts";
+import { leftHalfway } from "./unfinished_pickup.ts";
 
 interface Options {
-  handoff: Handoff;
+  current: RepositorySnapshot;
+  handoff: Incoming;
+  arrival: Arrival;
   incoming: Change[];
   /** The paths that differ between the present HEAD and the new one. */
-  committed: Set<GitPath>;
-  last: TransferRecord["last"];
-  reader: Git;
+  committed: GitPath[];
+  record: TransferRecord;
+  /** Any edit may stay that the handoff does not touch. */
+  keep: boolean;
 }
 
 /**
  * The checkout's own edits that stay as they are through a pickup. Edits that are safe on the
  * remote give way, and any others make the checkout dirty, which is a refusal.
  */
-export async function editsToKeep(
-  current: RepositorySnapshot,
-  options: Options,
-): Promise<Change[]> {
-  const { handoff, committed, last, reader } = options;
-  const doing = operationName(current.operation);
-  if (doing) {
-    throw refusal(handoff, {
-      cause: `a ${doing} is in progress`,
-      hint: `Finish it, or run \`git ${doing} --abort\`, then pick up again`,
-    });
-  }
+export async function editsToKeep(context: TransferContext, options: Options): Promise<Change[]> {
+  const { current, handoff, arrival, committed, record: { last, unfinished }, keep } = options;
+  refuseOperation(handoff, current.operation);
+  const { extensions: { growing }, frameworks: { stamped }, directory } = context;
   const incoming = new Map(options.incoming.map((change) => [change.path, change]));
+  const isContested = overlapping([...incoming.keys(), ...committed]);
   // What was picked up gives way only to a later handoff of the same work.
   const travelled = new Set(
     last?.direction === "out" || last?.branch === handoff.branch ? last.edits : [],
   );
-  const wasTaken = outside(last?.stayed.filter(Boolean) ?? []);
+  const wasTaken = outside([...last?.stayed ?? [], ...unfinished?.stayed ?? []].filter(Boolean));
+  const edits = current.changes.filter(isWork);
+  const halfway = await leftHalfway(edits, { unfinished, arrival });
   const kept: Change[] = [];
-  const dirty: GitPath[] = [];
-  for (const change of current.changes.filter(isWork)) {
+  const dirty: Change[] = [];
+  for (const change of edits) {
     const { path, flag, staged } = change;
-    const isContested = incoming.has(path) || committed.has(path);
+    if (halfway.has(path)) continue;
+    if (growing.includes(path) || await isOnlyStamped(change, { stamped, git: arrival.reader })) {
+      if (!isContested(path)) kept.push(change);
+      continue;
+    }
     const isArriving = incoming.has(path) && !staged &&
       sameEntry(fileOf(change), fileOf(incoming.get(path)));
-    if (isLedger(path) || await isOnlyStamped(change, reader)) {
-      if (!isContested) kept.push(change);
-    } else if (!isArriving && !travelled.has(editKey(change))) {
-      const staysHere = !wasTaken(path) || (flag && flag !== "intent-to-add");
-      if (staysHere && !isContested) kept.push(change);
-      else dirty.push(path);
-    }
+    if (isArriving || travelled.has(editKey(change))) continue;
+    const staysHere = keep || !wasTaken(path) || (flag && flag !== "intent-to-add");
+    (staysHere && !isContested(path) ? kept : dirty).push(change);
   }
   if (dirty.length === 0) return kept;
-  throw refusal(handoff, {
-    cause: `this checkout has uncommitted changes (${listSome(dirty.map(displayPath))})`,
-    hint:
-      "Run `git stash --include-untracked` or commit them, then pick up again; --no-apply only shows the handoff",
-  });
+  const canKeep = !dirty.some(({ path }) => isContested(path));
+  const { repository } = arrival;
+  throw dirtyRefusal(handoff, { dirty, edits, canKeep, repository, directory });
 }
 
-/** Whether the only edit to an increment's metadata is the one that comes with a ledger append. */
-async function isOnlyStamped(change: Change, reader: Git): Promise<boolean> {
+/** A test for paths that are one of those given, or lie in one, or hold one. */
+function overlapping(paths: GitPath[]): (path: GitPath) => boolean {
+  const files = new Set(paths);
+  const folders = new Set(paths.flatMap(foldersOf));
+  return (path) =>
+    files.has(path) || folders.has(`${path}/`) ||
+    foldersOf(path).some((folder) => files.has(folder.slice(0, -1)));
+}
+
+async function isOnlyStamped(
+  change: Change,
+  { stamped, git }: { stamped: Frameworks["stamped"]; git: Git },
+): Promise<boolean> {
   const [{ path, base }, file] = [change, fileOf(change)];
-  if (!/(^|\/)\.specweave\/increments\/[^/]+\/metadata\.json$/.test(path) || !base || !file) {
-    return false;
-  }
-  const [before, after] = await Promise.all([base, file].map(async ({ oid }) => {
-    const { updated: _, lastActivity: __, ...rest } =
-      asObject(parseJson(decode(await readBlob(reader, oid)))) ?? { oid };
-    return rest;
-  }));
-  return JSON.stringify(after?.status === "active" ? { ...before, status: "active" } : before) ===
-    JSON.stringify(after);
+  if (!stamped.includes(path) || !base || !file) return false;
+  const textOf = async (oid: string) => decode(await readBlob(git, oid));
+  return stamped.isOnlyStamp(await textOf(base.oid), await textOf(file.oid));
 }

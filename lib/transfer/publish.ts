@@ -1,46 +1,32 @@
-import type { GitPath } from "../git/git_path.ts";
 import { describeObjects, readRefs } from "../git/objects.ts";
 import { copyObjects } from "../git/range.ts";
 import type { Remote } from "../git/remote.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Transaction } from "../store/transaction.ts";
 import { Failure } from "../system/failure.ts";
-import { buildCommit } from "./build_commit.ts";
+import { buildCommit, type CommitOptions } from "./build_commit.ts";
 import { quarantine } from "./choose_remote.ts";
-import type { HandoffMessage } from "./handoff_commit.ts";
+import type { Pushed } from "./handoff_types.ts";
 import { movePointer, pushHandoff } from "./push.ts";
-import { scanOutgoing, type Suspect } from "./scan_outgoing.ts";
+import { refuseSuspects } from "./refuse_suspects.ts";
+import { type IsAllowed, scanOutgoing } from "./scan_outgoing.ts";
 import type { Selection } from "./select_edits.ts";
 import { editKey, readTransfers, recordTransfer } from "./transfer_record.ts";
 
-/** Where a handoff went, or in a dry run would most likely go. */
-export interface Pushed {
-  remote: string;
-  /** The branch on the remote. */
-  ref: string;
-  commit: string;
-  /** Whether `specweave-handoff` points to it. */
-  pointer: boolean;
-}
-
-interface Options {
-  repository: Repository;
+interface Options extends Omit<CommitOptions, "travelling" | "plan"> {
   remote: Remote;
-  transaction: Transaction;
-  appends: Map<GitPath, string>;
-  message: Omit<HandoffMessage, "staged" | "intentToAdd">;
-  ref?: string | undefined;
-  dryRun?: boolean | undefined;
-  allowSecrets?: boolean | undefined;
+  ref: string | undefined;
+  dryRun: boolean | undefined;
+  /** `all` skips the secret check. */
+  isAllowed: IsAllowed | "all";
 }
 
 /** Builds the handoff's commit, checks it for secrets, and pushes it. */
 export async function publish(
-  { travelling, behind }: Selection,
+  { travelling, behind, plan }: Selection,
   options: Options,
 ): Promise<Pushed> {
-  const { repository, remote, transaction, ref, dryRun } = options;
-  const { head, branch } = repository;
+  const { repository, remote, transaction, ref, dryRun, isAllowed } = options;
+  const { head, branch, format } = repository;
   const wanted = ref ?? `wip/${branch ?? "detached"}`;
   if (wanted === branch) {
     throw new Failure(`Cannot hand off to ${wanted}: that is your own branch`, {
@@ -49,20 +35,28 @@ export async function publish(
     });
   }
   const { commits: ours, last } = readTransfers(repository);
-  const aside = repository.git.with({ env: quarantine(repository, transaction).env });
+  const alsoRead = transaction.storedObjects(format);
+  const aside = repository.git.with({
+    env: quarantine(repository, { transaction, alsoRead }).env,
+    // These objects are copied before anything relies on them.
+    config: { "core.fsync": "none" },
+  });
   const carriesOn = last?.branch === branch || last?.direction === "in";
   const message = { ...options.message, replaces: carriesOn ? last?.commit : undefined };
-  const commit = await buildCommit(aside, { ...options, travelling, message });
+  const { commit, attached } = await buildCommit(aside, { ...options, travelling, plan, message });
   const branches = dryRun ? undefined : await orStaysHere(remote.branches(), remote);
-  if (!options.allowSecrets) {
+  if (isAllowed !== "all") {
     const published = await publishedCommits(repository, { remote, branches });
-    refuseSuspects(await scanOutgoing(commit, { git: aside, repository, published }));
+    const tips = attached ? [commit, attached] : [commit];
+    refuseSuspects(await scanOutgoing(tips, { git: aside, repository, published, isAllowed }));
   }
   if (!branches) return { remote: remote.name, ref: wanted, commit, pointer: false };
 
   await copyObjects({ tips: [commit], without: head ? [head] : [] }, {
     from: aside,
     to: repository.git,
+    // The store's newest packs are not compressed, and a push would send them as they are.
+    recompress: true,
   });
   // Noted first: a push that times out may still have arrived.
   await recordTransfer(repository, { commit });
@@ -88,25 +82,6 @@ async function publishedCommits(
   );
   const known = await describeObjects(git, branches?.values() ?? []);
   return [...new Set([...tracked.map(([, oid]) => oid), ...known.keys()])];
-}
-
-function refuseSuspects(suspects: Suspect[]): void {
-  if (suspects.length === 0) return;
-  const lines = suspects.map(({ path, line, kind, commit }) =>
-    `\n  ${path.replaceAll("\n", " ")}:${line}: ${kind}${
-      commit ? `, in commit ${commit.slice(0, 7)}` : ""
-    }`
-  );
-  const ways = [
-    suspects.some(({ commit }) => !commit) && "Remove it or add --exclude PATH",
-    suspects.some(({ commit }) => commit) && "Rewrite the commit without it",
-  ];
-  throw new Failure(
-    `Cannot hand off: this looks like a secret, so nothing was pushed${lines.join("")}`,
-    {
-      hint: `${ways.filter(Boolean).join(". ")}. If it is safe to publish, add --allow-secrets`,
-    },
-  );
 }
 
 async function orStaysHere<T>(work: Promise<T>, { name }: Remote): Promise<T> {

@@ -14,9 +14,17 @@ interface Options {
 }
 
 const PUSH = ["push", "--porcelain", "--progress", "--no-follow-tags", "--recurse-submodules=no"];
+/** Why a ref was refused, in a push's porcelain output. */
+const VERDICT = /^!\t.*\t(.*)/m;
+
+/** Whether a remote branch may hold a handoff: one of the usual ones, or else that of `ref`. */
+export function isHandoffBranch(name: string, ref: string | undefined): boolean {
+  if (ref === undefined) return name === POINTER_BRANCH || /^wip[/-]/.test(name);
+  return name === ref || suffixedStems(ref).some((stem) => name.startsWith(stem));
+}
 
 /** The names that stand in for `wanted` begin like this. */
-export function suffixedStems(wanted: string): string[] {
+function suffixedStems(wanted: string): string[] {
   // Where `wip/a` or even `wip` is a branch, nothing can be below it.
   return [wanted, wanted.replace(/(?<=\/.*)\//g, "-"), wanted.replaceAll("/", "-")].map((stem) =>
     `${stem}-`
@@ -53,7 +61,7 @@ export async function pushHandoff(commit: string, options: Options): Promise<str
       `${commit}:refs/heads/${name}`,
     ], { accept: [1] });
     if (code === 0) return name;
-    const verdict = /^!\t.*\t(.*)/m.exec(stdout)?.[1];
+    const verdict = VERDICT.exec(stdout)?.[1];
     const said = stderr.split(/[\r\n]+/).filter((line) =>
       line.trim() && !/objects: |deltas: |^Total |^Delta comp|^hint:|failed to push some/.test(line)
     );
@@ -81,4 +89,17 @@ export async function movePointer(commit: string, remote: Remote): Promise<boole
     if (!(error instanceof Failure)) throw error;
     return false;
   }
+}
+
+/** Deletes a remote branch, and gives false if it is no longer at `commit`. */
+export async function deleteBranch(
+  remote: Remote,
+  { name, commit }: { name: string; commit: string },
+): Promise<boolean> {
+  const ref = `refs/heads/${name}`;
+  const args = [...PUSH, `--force-with-lease=${ref}:${commit}`, "--", remote.name, `:${ref}`];
+  const { code, stdout, stderr } = await remote.run(args, { accept: [1] });
+  const verdict = VERDICT.exec(stdout)?.[1];
+  if (code === 0 || verdict?.includes("stale info")) return code === 0;
+  throw new Failure(`${name} ${verdict ?? stderr.trim().split("\n")[0]}`);
 }

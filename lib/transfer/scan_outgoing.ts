@@ -5,7 +5,7 @@ import { asLines, displayPath } from "../git/git_path.ts";
 import { describeObjects, EMPTY_BLOB, rawDiff, readObjects } from "../git/objects.ts";
 import { listCommits, listObjects, range } from "../git/range.ts";
 import type { Repository } from "../git/repository.ts";
-import { isSecretFileName, scanFile } from "../secrets/scan_file.ts";
+import { isSecretFileName, MOST_PER_FILE, scanFile } from "../secrets/scan_file.ts";
 import { lfsFile, lfsPointer } from "../capture/lfs.ts";
 import { ifExists } from "../system/files.ts";
 
@@ -13,11 +13,15 @@ import { ifExists } from "../system/files.ts";
 export interface Suspect {
   /** A file, or `commit message`. */
   path: string;
-  line: number;
+  /** Absent where it is about the whole file. */
+  line?: number | undefined;
   kind: string;
   /** The unpushed commit that has it; `null` for an uncommitted edit. */
   commit: string | null;
 }
+
+/** Whether the user has accepted what was found at a place. */
+export type IsAllowed = (place: Pick<Suspect, "path" | "line">) => boolean;
 
 interface Options {
   /** Sees the handoff's objects. */
@@ -25,6 +29,7 @@ interface Options {
   repository: Repository;
   /** Commits that the remote has. */
   published: string[];
+  isAllowed: IsAllowed;
 }
 
 /** A suspect, by the object that holds it. */
@@ -36,14 +41,16 @@ const MAX_LFS_SIZE = 50 * 2 ** 20;
 const MAX_BASES = 20;
 const MESSAGE = "commit message";
 
-/** Checks every file version and commit message that pushing `commit` would publish for the first time. */
-export async function scanOutgoing(commit: string, options: Options): Promise<Suspect[]> {
-  const { git, repository: { head }, published } = options;
-  const { commits, boundary } = await listCommits(git, { tips: [commit], without: published });
+/** Checks every file version and commit message that a handoff's commits would newly publish. */
+export async function scanOutgoing(tips: string[], options: Options): Promise<Suspect[]> {
+  const { git, repository: { head }, published, isAllowed } = options;
+  const { commits, boundary } = await listCommits(git, { tips, without: published });
   const bases = boundary.slice(0, MAX_BASES);
-  const byContent = await scanContent(commit, { ...options, bases });
+  const byContent = await scanContent(tips, { ...options, bases });
   const byName = (await scanNames(commits, { ...options, bases }))
-    .filter(({ path }) => !byContent.some((finding) => finding.path === path));
+    .filter((one) =>
+      !isAllowed(one) && !byContent.some(({ path, line }) => path === one.path && line === one.line)
+    );
   const suspects: Suspect[] = [];
   for (const { oid, ...finding } of [...byContent, ...byName].slice(0, MOST)) {
     const search = [
@@ -67,15 +74,16 @@ export async function scanOutgoing(commit: string, options: Options): Promise<Su
 }
 
 async function scanContent(
-  commit: string,
-  { git, repository, published, bases }: Options & { bases: string[] },
+  tips: string[],
+  { git, repository, published, bases, isAllowed }: Options & { bases: string[] },
 ) {
-  const paths = await listObjects(git, { tips: [commit], without: published });
+  const paths = await listObjects(git, { tips, without: published });
   const objects = await describeObjects(git, paths.keys());
   // Our own message holds only what has been redacted.
-  const toRead = [...objects].filter(([oid, { type }]) => type !== "tree" && oid !== commit).map((
-    [oid],
-  ) => oid);
+  const toRead = [...objects].filter(([oid, { type }]) => type !== "tree" && !tips.includes(oid))
+    .map((
+      [oid],
+    ) => oid);
   const findings: Finding[] = [];
   for await (const [oid, content] of readObjects(git, toRead)) {
     const isMessage = objects.get(oid)!.type === "commit";
@@ -83,7 +91,13 @@ async function scanContent(
     const text = isMessage
       ? content.subarray(toByteString(content).indexOf("\n\n") + 2)
       : lfsContent(content, repository) ?? content;
-    for (const { sample, line, kind } of await scanFile(text)) {
+    const secrets = isAllowed({ path }) ? [] : await scanFile(text);
+    const open = secrets.filter(({ line }) => !isAllowed({ path, line }));
+    // Accepting the lines that were seen says nothing about those after them.
+    if (secrets.length >= MOST_PER_FILE && open.length < secrets.length) {
+      findings.push({ oid, path, kind: "too many findings to list" });
+    }
+    for (const { sample, line, kind } of open) {
       const search = ["grep", "--quiet", "--fixed-strings", "-f", "-", ...bases, "--", path];
       const isOld = !isMessage && bases.length > 0 &&
         await git.succeeds(search, { input: Buffer.from(sample), accept: [1, 128] });

@@ -43,7 +43,7 @@ To continue, run \`specweave pickup\` in any clone.\n`,
   assert.match(
     await onRemote(machine, "git log -1 --format='%P%n%s%n%(trailers)' wip/main"),
     new RegExp(
-      `^${head}\nSpecWeave handoff from cli@laptop\nHandoff-Branch: main\nHandoff-By: cli@laptop\nHandoff-At: .*Z\nHandoff-Reason: switching tools\n`,
+      `^${head}\nSpecWeave handoff from cli@laptop\nHandoff-Branch: main\nHandoff-By: cli@laptop\nHandoff-At: .*Z\nHandoff-Reason: switching tools · next: - test it · decision: No cache · decision: Use CSV\n`,
     ),
   );
   assert.equal(await onRemote(machine, "git ls-tree --name-only wip/main"), "a.txt\nb.txt\nn");
@@ -110,6 +110,23 @@ test("a secret anywhere in what would be published stops the push and is named",
   assert.equal(await onRemote(machine, "git show wip/main:app/.env"), "DEBUG=1");
 });
 
+test("--allow accepts one finding at a time, and the hint offers each", async (machine) => {
+  await machine.repository();
+  await machine.sh(
+    `git commit -q --allow-empty -m ${TOKEN}; printf '%s\\n' x ${TOKEN} ${TOKEN} > 'a b.env'`,
+  );
+  const rest = await machine.refuses(["handoff", "--allow", "a b.env:2"], /a b\.env:3: github/);
+  assert.doesNotMatch(rest.stderr, /env:2/);
+  const [, flags] = /add `(.*)`/.exec(rest.stderr);
+  await machine.sh(`specweave handoff --allow 'a b.env:2' ${flags}`);
+
+  await machine.sh("git reset -q --hard origin/main; git clean -qf");
+  machine.write("many", `${TOKEN}\n`.repeat(21));
+  const lines = Array.from({ length: 20 }, (_, at) => `--allow many:${at + 1}`).join(" ");
+  await machine.refuses(`handoff ${lines}`, /many: too many findings[^]*`--allow many`/);
+  await machine.ok("handoff --allow many");
+});
+
 test("a secret that the remote has already does not stop an edit beside it", async (machine) => {
   await machine.repository(`echo ${TOKEN} > fixture; echo A=1 > .env`);
   await machine.sh("echo more >> fixture; echo B=2 >> .env");
@@ -133,6 +150,39 @@ test("all that stays behind is named, and survives the way back", async (a) => {
   await b.sh("specweave pickup; echo y > x; specweave handoff");
   await a.ok("pickup");
   assert.equal(await a.sh("cat x e b.txt sub/s; wc -l < big | tr -d ' '"), "y\ne\nlocal\ns\n1000");
+});
+
+test("ignored files are named and never pushed; the plan travels, checked, and is no edit", async (a) => {
+  await a.repository("printf '.env\\nnode_modules\\n' > .gitignore");
+  await using b = await secondMachine(a);
+  const plan = "~/.fd-plan/project/gift-cards/plan.md";
+  a.copyFixture("flowdeck/01-ticked-mid-wave", "~/.fd-plan/project");
+  const clean = a.read(plan);
+  a.write(plan, `${TOKEN}\n${clean}`);
+  await a.sh("echo ONLY-HERE > .env; mkdir node_modules; echo m > node_modules/m; echo x > x");
+  await a.refuses("handoff", /\.plan\/gift-cards\/plan\.md:1: github-token/);
+  assert.deepEqual((await a.json("handoff --dry-run --exclude .plan")).planFiles, []);
+  a.write(plan, clean);
+  assert.match(await a.ok("handoff"), /With the plan: STATE.*\nIgnored files stay behind: \.env\n/);
+  const output = await b.ok("pickup");
+  assert.match(output, /## Ignored files that stayed behind\n\n- `\.env`\n\n[^]*Added to the plan/);
+  assert.deepEqual([b.read(plan), await b.sh("git status -s --ignored")], [clean, "?? x"]);
+  assert.doesNotMatch(await onRemote(a, "git cat-file --batch-all-objects --batch"), /ONLY-HERE/);
+});
+
+test("--clear deletes this worktree's branches, but not one replaced meanwhile", {
+  needs: !WINDOWS,
+}, async (a) => {
+  await a.repository();
+  await a.sh("git push -q origin main:wip/mine; echo x > x; specweave handoff");
+  const { main } = await remoteBranches(a);
+  assert.equal(
+    await a.ok("handoff --clear --dry-run"),
+    "Would delete origin/specweave-handoff, origin/wip/main.\n",
+  );
+  await a.fakeGit(`[ "$1" != push ] || "$GIT" -C ${a.remote} branch -f specweave-handoff main`);
+  assert.equal(await a.ok("handoff --clear"), "Deleted origin/wip/main.\n");
+  assert.deepEqual(await remoteBranches(a), { main, "specweave-handoff": main, "wip/mine": main });
 });
 
 test("a dry run changes nothing; without a remote the handoff is local", async (machine) => {

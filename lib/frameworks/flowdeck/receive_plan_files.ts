@@ -4,19 +4,13 @@ import { editFile } from "../../system/edit_file.ts";
 import { exists, ifExists, readText, remove } from "../../system/files.ts";
 import { asObject, type JsonObject, parseJson } from "../../system/json.ts";
 import { linesOf } from "../../system/text.ts";
+import type { ReceivedPlan } from "../../transfer/frameworks.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
 import { readCheckpointFile } from "./checkpoint_file.ts";
 import { CHECKPOINT, portableFiles, portableText, STATE } from "./portable.ts";
 import { readResumePoint } from "./resume.ts";
 import { formatSteps, parseState, setKeys } from "./state_file.ts";
 import { findWorkspace, isStarted, type Workspace } from "./workspace.ts";
-
-/** What became of the files, by relative name. One that was here already is in neither list. */
-export interface ReceivedPlan {
-  written: string[];
-  /** They differ here and stay as they are. The other version is beside each, as `NAME.incoming`. */
-  kept: string[];
-}
 
 /**
  * Adds what `planFiles` gave on another machine to this one's workspace. The files are untrusted:

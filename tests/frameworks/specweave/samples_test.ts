@@ -5,7 +5,7 @@ import { loadBoard, nextTask } from "../../../lib/frameworks/specweave/board.ts"
 import { isTaken } from "../../../lib/frameworks/specweave/fold.ts";
 import { candidateIncrements, findProject } from "../../../lib/frameworks/specweave/project.ts";
 import { parseTasks } from "../../../lib/frameworks/specweave/tasks.ts";
-import { planClaims } from "../../../lib/transfer/claims.ts";
+import { planClaims } from "../../../lib/frameworks/specweave/plan_claims.ts";
 import { test } from "../../support/machine.ts";
 
 const mapValues = (object, change) =>

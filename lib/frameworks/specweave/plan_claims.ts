@@ -1,23 +1,17 @@
-import type { Step } from "../snapshot/step.ts";
-import { type Agent, PLAIN_TERMINAL } from "../tools/agent.ts";
-import { type Board, loadBoard, type Task } from "../frameworks/specweave/board.ts";
-import { isTaken } from "../frameworks/specweave/fold.ts";
-import { type LedgerEvent, timeAfter } from "../frameworks/specweave/ledger.ts";
+import { labelledNotes } from "../../document/handoff_document.ts";
+import { oneLine } from "../../system/text.ts";
+import { PLAIN_TERMINAL } from "../../tools/agent.ts";
+import type { Claim, ReleaseOptions } from "../../transfer/frameworks.ts";
+import { type Board, loadBoard, type Task } from "./board.ts";
+import { isTaken } from "./fold.ts";
+import { type LedgerEvent, timeAfter } from "./ledger.ts";
 import {
   candidateIncrements,
   findProject,
   type Increment,
   isClosed,
   listIncrements,
-} from "../frameworks/specweave/project.ts";
-
-/** A task that somebody holds. */
-export interface Claim {
-  increment: string;
-  task: string;
-  by: string;
-  status: string;
-}
+} from "./project.ts";
 
 /** What a handoff does to a project's ledgers. Nothing has been written yet. */
 export interface ClaimPlan {
@@ -28,16 +22,10 @@ export interface ClaimPlan {
   incrementId: string | undefined;
 }
 
-interface Options {
-  agent: Agent;
-  /** The worktree's newest checkpoint from a tool. */
-  latestSession: Step | undefined;
-  keep: boolean;
-  note: string | undefined;
-}
+const MAX_NOTE_LENGTH = 300;
 
 /** Works out which claims are the caller's, and the events that release them. */
-export function planClaims(directory: string, options: Options): ClaimPlan {
+export function planClaims(directory: string, options: ReleaseOptions): ClaimPlan {
   const plan: ClaimPlan = { events: new Map(), released: [], left: [], incrementId: undefined };
   const project = findProject(directory);
   if (!project) return plan;
@@ -45,6 +33,9 @@ export function planClaims(directory: string, options: Options): ClaimPlan {
   const boards = listIncrements(project).filter((increment) => !isClosed(increment))
     .map((increment) => loadBoard(increment, { project }));
   const isCallers = callersClaims(boards, options);
+  const { reason, next, ...others } = options.notes ?? {};
+  const shortened = (text: string) => oneLine(text, MAX_NOTE_LENGTH);
+  const note = [reason, ...labelledNotes({ next }).map(shortened)].filter(Boolean).join(" · ");
   for (const { increment, tasks, events } of boards) {
     const { released = [], left = [] } = Object.groupBy(
       tasks.filter(isTaken),
@@ -69,7 +60,11 @@ export function planClaims(directory: string, options: Options): ClaimPlan {
         at,
         note: "handoff",
       })),
-      { t: "*", e: "handoff", by: options.agent.id, at, note: options.note },
+      // SpecWeave's pickup lists an increment's latest notes.
+      ...labelledNotes(others).map((text) => (
+        { t: "*", e: "note" as const, by: options.agent.id, at, note: shortened(text) }
+      )),
+      { t: "*", e: "handoff", by: options.agent.id, at, note: note || undefined },
     ]);
   }
   const [only, second] = plan.events.keys();
@@ -78,7 +73,7 @@ export function planClaims(directory: string, options: Options): ClaimPlan {
 
 function callersClaims(
   boards: Board[],
-  { agent, latestSession }: Options,
+  { agent, latestSession }: ReleaseOptions,
 ): (task: Task) => boolean {
   const isPlain = agent.id === `${PLAIN_TERMINAL}@${agent.host}` && !agent.session;
   // With the hooks off, only the ledger knows which session was here last.
