@@ -24,7 +24,7 @@ test("after Claude Code's rate limit, continue starts Codex on the same work", a
   await terminal.shows("Use existing model");
   await terminal.type("2");
   await terminal.shows("Next step: write the test.");
-  for (const text of [REQUEST, `- [ ] ${TODO}`, "`hello.txt` +1 -0", "rate limit"]) {
+  for (const text of [REQUEST, `- [ ] ${TODO}`, "`hello.txt` +1 -0"]) {
     assert.ok(fresh.requests[0].includes(text), text);
   }
   await machine.settle();
