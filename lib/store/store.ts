@@ -12,7 +12,7 @@ import {
   remove,
   walkFiles,
 } from "../system/files.ts";
-import { statePath } from "../system/home.ts";
+import { parentOf, statePath } from "../system/home.ts";
 import { lock, pollLock, tryLock } from "../system/lock.ts";
 import { sha256 } from "../system/sha256.ts";
 import { Journal } from "./journal.ts";
@@ -58,7 +58,7 @@ export class Store {
 
   /** False in a sandbox that keeps the home folder read-only, and on a full disk. */
   get isWritable(): boolean {
-    return canWriteIn([this.folder, statePath()].find(exists) ?? statePath(".."));
+    return canWriteIn([this.folder, statePath()].find(exists) ?? parentOf(statePath()));
   }
 
   /** A worktree's history, if it has any. One that was moved takes its history along. */
