@@ -49,12 +49,10 @@ export async function handoff(
   const release = await frameworks.planRelease(directory, { agent, latestSession, keep, notes });
   const at = new Date().toISOString();
   const ignored = selection.ignored.map(displayPath);
-  const [changes, checkpoint] = await Promise.all([
-    summariseChanges(selection.snapshot, { history }),
-    dryRun
-      ? null
-      : saveHandoff({ ...context, directory }, { history, present, at, notes, conversation }),
-  ]);
+  const changes = await summariseChanges(selection.snapshot, { history });
+  const checkpoint = dryRun
+    ? null
+    : await saveHandoff({ ...context, directory }, { history, present, at, notes, conversation });
   const document = renderHandoffDocument({
     by: agent.id,
     at,
