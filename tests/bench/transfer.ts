@@ -1,7 +1,7 @@
 import { Machine } from "../support/machine.ts";
-import { editFiles, medians, ms, ratio, sourceRepository, succeed } from "./measure.ts";
+import { editFiles, medians, ms, ratio, sized, sourceRepository, succeed } from "./measure.ts";
 
-const FILES = 20_000;
+const FILES = sized(20_000, 1000);
 
 const WORK = {
   [`${FILES} new files`]: {
