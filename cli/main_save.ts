@@ -2,6 +2,4 @@
 import { SAVE_JOBS } from "../lib/auto/save_jobs.ts";
 import { serveJobs } from "../lib/auto/serve_jobs.ts";
 
-serveJobs(SAVE_JOBS);
-
-export { SAVE_JOBS };
+export const answer = serveJobs(SAVE_JOBS);

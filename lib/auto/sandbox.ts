@@ -22,8 +22,8 @@ export async function confined<Name extends keyof SaveJobs>(
   }
   dropLoaderVariables();
   Deno.permissions.revokeSync({ name: "run", command: Deno.execPath() });
-  const { SAVE_JOBS } = await import(entryPoint("main_save"));
-  return await SAVE_JOBS[name](input);
+  const { answer } = await import(entryPoint("main_save"));
+  return valueOf<ReturnType<SaveJobs[Name]>>(await answer({ job: name, input }));
 }
 
 /** With one of these set, Deno refuses to start even a program that it has been allowed to. */
@@ -60,12 +60,15 @@ export class Sandbox<Jobs extends Record<string, Job>> implements Disposable {
       reject(new Error(event.message));
     };
     this.#thread.postMessage({ job, input });
-    const answer = await promise;
-    if ("error" in answer) throw new Failure(answer.error.message, answer.error as FailureOptions);
-    return answer.value as Awaited<ReturnType<Jobs[Name]>>;
+    return valueOf<ReturnType<Jobs[Name]>>(await promise);
   }
 
   [Symbol.dispose](): void {
     this.#thread.terminate();
   }
+}
+
+function valueOf<T>(answer: Answer): Awaited<T> {
+  if ("error" in answer) throw new Failure(answer.error.message, answer.error as FailureOptions);
+  return answer.value as Awaited<T>;
 }

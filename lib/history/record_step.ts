@@ -63,7 +63,8 @@ export async function recordStep(
   const repeated = isSame ? repeatOf(fresh, tail) : undefined;
   let step = repeated;
   await transaction.commit(async (stored) => {
-    if (step) return;
+    // The hooks that are waiting their turn can share this reading too.
+    if (step) return journal!.log.annotate([{ order: last!.order, readAt: fresh.readAt }]);
     const id = isSame ? last.id : crypto.getRandomValues(new Uint8Array(5)).toHex();
     step = { order: nextOrder(journal!), id, ...fresh, stored };
     await journal!.log.append(step);

@@ -10,6 +10,7 @@ export interface FailureOptions extends ErrorOptions {
 
 /** An expected failure or refusal, worded for the user. */
 export class Failure extends Error {
+  /** The same in every copy of this class. */
   override readonly name = "Failure";
   /** The next step, usually a command. */
   readonly hint: string | undefined;

@@ -1,9 +1,7 @@
 /** All commands get the same, since V8 throws away compiled code that was cached under others. */
 const V8_FLAGS = [
   // By default garbage piles up to twice a worker's memory limit.
-  "--min-semi-space-size=4",
-  "--max-semi-space-size=4",
-  "--heap-growing-percent=30",
+  "--optimize-for-size",
   // A function that is compiled at its first call misses Deno's cache, which adds a fifth to a save.
   "--no-lazy",
 ];

@@ -11,6 +11,7 @@ import { benchHook } from "./hook.ts";
 import { QUICK } from "./measure.ts";
 import { benchRestore } from "./restore.ts";
 import { benchLarge, benchReal, benchSave } from "./save.ts";
+import { benchTransfer } from "./transfer.ts";
 import { benchUntracked } from "./untracked.ts";
 
 const SECTIONS = {
@@ -22,6 +23,7 @@ const SECTIONS = {
   untracked: benchUntracked,
   history: benchHistory,
   restore: benchRestore,
+  transfer: benchTransfer,
   disk: benchDisk,
   commits: benchCommits,
   day: benchDay,
