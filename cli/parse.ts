@@ -56,7 +56,9 @@ export async function parseInput(
   if (extra !== undefined) {
     throw usageError(
       `${name} does not expect "${extra}"`,
-      takesPaths ? "Put paths after `--`" : seeHelp,
+      takesPaths
+        ? `Put ${takesPaths.startsWith("PATH") ? "paths" : "such arguments"} after \`--\``
+        : seeHelp,
     );
   }
   if (divide !== -1 && input.paths.length === 0) throw usageError("No path follows `--`", seeHelp);

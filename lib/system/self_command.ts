@@ -4,6 +4,10 @@ const V8_FLAGS = [
   "--optimize-for-size",
   // A function that is compiled at its first call misses Deno's cache, which adds a fifth to a save.
   "--no-lazy",
+  // A hook is over before helper threads, or machine code for what runs a few times, pay off.
+  "--single-threaded",
+  "--no-sparkplug",
+  "--regexp-tier-up-ticks=20",
 ];
 
 /** How Deno runs the program in either form. There is no network permission. */
