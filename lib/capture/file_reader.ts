@@ -7,6 +7,7 @@ import type { Transaction } from "../store/transaction.ts";
 import { encode, readChunks } from "../system/bytes.ts";
 import { ifExists } from "../system/files.ts";
 import { IS_WINDOWS, isAbsolutePath, withSlashes } from "../system/home.ts";
+import { isInUse } from "../system/in_use.ts";
 import { isSettled, stampOf } from "../system/stamp.ts";
 import { databaseOf } from "./databases.ts";
 import { type Found, inspect, inspectFiles, inspector } from "./inspect_files.ts";
@@ -131,7 +132,7 @@ export class FileReader {
       this.held[path] = [stampOf(info), oid, readAt, isSettled(info, readAt)];
       return entryOf(oid, info);
     } catch (error) {
-      if (error instanceof Deno.errors.PermissionDenied || isHeldOpen(error)) return UNREADABLE;
+      if (error instanceof Deno.errors.PermissionDenied || isInUse(error)) return UNREADABLE;
       const now = inspect(place);
       const hasChanged = now?.kind !== "file" || stampOf(now.info!) !== stampOf(info);
       if (
@@ -187,9 +188,4 @@ function entryOf(oid: string, { isSymlink, mode }: Deno.FileInfo): FileEntry {
   if (isSymlink) return { mode: SYMLINK, oid };
   if (IS_WINDOWS) return { mode: "100644", oid };
   return { mode: mode! & 0o100 ? "100755" : "100644", oid, permissions: mode! & 0o777 };
-}
-
-/** Windows refuses to read a file, or a part of it, that another program has taken for itself. */
-function isHeldOpen(error: unknown): boolean {
-  return IS_WINDOWS && /os error 3[23]\b/.test(String(error));
 }

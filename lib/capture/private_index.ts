@@ -4,7 +4,7 @@ import type { Git } from "../git/git.ts";
 import { type GitPath, nulTerminated } from "../git/git_path.ts";
 import { type Entry, GITLINK } from "../git/objects.ts";
 import { isEnabled, type Layout } from "../git/repository.ts";
-import { ifExists, makePrivateFolder, remove } from "../system/files.ts";
+import { ifExists, makePrivateFolder, remove, rename } from "../system/files.ts";
 import { parentOf } from "../system/home.ts";
 import type { IndexScan } from "./save_cache.ts";
 
@@ -23,7 +23,7 @@ export function copyIndex({ gitDir }: Layout, path: string): void {
   Deno.chmodSync(`${path}.new`, 0o600);
   // With a newer time git would miss an edit made in the same second as the last `git add`.
   Deno.utimeSync(`${path}.new`, modified, modified);
-  Deno.renameSync(`${path}.new`, path);
+  rename(`${path}.new`, path);
 }
 
 /** Reads the index for its submodules and its hidden files. */

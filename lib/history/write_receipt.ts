@@ -8,7 +8,7 @@ import {
   receiptFolder,
   receiptsPath,
 } from "../store/receipt_files.ts";
-import { exists, makePrivateFolder } from "../system/files.ts";
+import { exists, makePrivateFolder, rename } from "../system/files.ts";
 import { formatJson } from "../system/json.ts";
 import { lock } from "../system/lock.ts";
 import { oneLine } from "../system/text.ts";
@@ -69,11 +69,11 @@ export async function writeReceipt(
   using _alone = await lock(receiptsPath(hash, "lock"));
   const previous = peekReceipt(hash)?.id;
   makePrivateFolder(folder);
-  if (needsDiff) Deno.renameSync(staged.diffPath, receipt.diffPath);
-  Deno.renameSync(staged.docPath, receipt.docPath);
+  if (needsDiff) rename(staged.diffPath, receipt.diffPath);
+  rename(staged.docPath, receipt.docPath);
   if (!current) return receipt;
   if (previous !== receipt.id) dropReceipts(({ id }) => id !== receipt.id && id !== previous, hash);
   // Last, when all that it names is on disk.
-  Deno.renameSync(`${staging}.json`, receiptsPath(hash, "current.json"));
+  rename(`${staging}.json`, receiptsPath(hash, "current.json"));
   return receipt;
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Failure } from "../system/failure.ts";
-import { exists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
+import { exists, listNames, makePrivateFolder, readText, remove, rename } from "../system/files.ts";
 import { IS_WINDOWS, statePath } from "../system/home.ts";
 import { lockNamed } from "../store/named_lock.ts";
 import { launchers } from "./launcher.ts";
@@ -82,8 +82,8 @@ async function installBundle(folder: string): Promise<void> {
 function activate(files: Map<string, string>, folder: string): void {
   // Windows lets a running program be moved, but not replaced.
   const running = statePath("bin", "specweave.exe");
-  if (exists(running)) Deno.renameSync(running, join(folder, "replaced.exe"));
-  for (const [name, path] of files) Deno.renameSync(path, statePath("bin", name));
+  if (exists(running)) rename(running, join(folder, "replaced.exe"));
+  for (const [name, path] of files) rename(path, statePath("bin", name));
   for (const name of listNames(statePath("bin"))) {
     if (/^specweave(\.cmd)?$/.test(name) && !files.has(name)) remove(statePath("bin", name));
   }

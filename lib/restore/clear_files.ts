@@ -9,6 +9,7 @@ import type { Scratch } from "../store/scratch.ts";
 import { Failure } from "../system/failure.ts";
 import { ifExists, listNames, remove, walkFiles } from "../system/files.ts";
 import { isAbsolutePath, isInside, parentOf } from "../system/home.ts";
+import { isInUse, retryWhileInUse } from "../system/in_use.ts";
 import { currentStamp } from "../system/stamp.ts";
 import type { FileEdit } from "./plan_types.ts";
 
@@ -45,8 +46,15 @@ export async function clearFiles(
     ({ path }) => nativePath(path) ? "named" : "foreign",
   );
   for (const edit of named.filter(({ from }) => from)) {
-    checkUnchanged(edit, place);
-    ifExists(() => Deno.removeSync(locate(root, edit.path)));
+    try {
+      retryWhileInUse(() => {
+        checkUnchanged(edit, place);
+        ifExists(() => Deno.removeSync(locate(root, edit.path)));
+      });
+    } catch (cause) {
+      if (!isInUse(cause)) throw cause;
+      throw new Failure(`${displayPath(edit.path)} is open in another program`, { cause });
+    }
   }
   const doomed = foreign.filter(({ from }) => from);
   if (doomed.length > 0) {
@@ -79,6 +87,6 @@ export function removeEmptyFolders(folder: string, root: string): void {
     for (; isRemovable(folder); folder = parentOf(folder)) ifExists(() => Deno.removeSync(folder));
   } catch (error) {
     // An empty folder that has to stay does no harm.
-    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    if (!(error instanceof Deno.errors.PermissionDenied || isInUse(error))) throw error;
   }
 }

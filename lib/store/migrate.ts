@@ -3,7 +3,7 @@ import { commonDirOf, mainWorktreeOf } from "../git/find_worktree.ts";
 import * as z from "zod";
 import { blobsOf, type Change, type Snapshot } from "../snapshot/snapshot.ts";
 import type { Notes, Step } from "../snapshot/step.ts";
-import { exists, ifExists, makePrivateFolder, readText, remove } from "../system/files.ts";
+import { exists, ifExists, makePrivateFolder, readText, remove, rename } from "../system/files.ts";
 import { parseJson, readJson } from "../system/json.ts";
 import { sha256 } from "../system/sha256.ts";
 import { FORMATS } from "./pool.ts";
@@ -189,5 +189,5 @@ async function readManifest(folder: string): Promise<OldManifest | undefined> {
 
 function moveInto(folder: string, path: string): void {
   makePrivateFolder(folder);
-  ifExists(() => Deno.renameSync(path, `${folder}/${path.split("/").at(-1)}`));
+  ifExists(() => rename(path, `${folder}/${path.split("/").at(-1)}`));
 }

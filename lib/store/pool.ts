@@ -1,5 +1,12 @@
 import type { ObjectFormat } from "../git/repository.ts";
-import { ifExists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
+import {
+  ifExists,
+  listNames,
+  makePrivateFolder,
+  readText,
+  remove,
+  rename,
+} from "../system/files.ts";
 import { replaceFile } from "./replace_file.ts";
 
 /** A pack and its index. */
@@ -84,7 +91,7 @@ export class Pool {
         const file = `${format}/pack/${nameOf(stem)}${ending}`;
         // Git makes its packs read-only, and Windows syncs only what is open for writing.
         Deno.chmodSync(stem + ending, 0o600);
-        Deno.renameSync(stem + ending, `${this.folder}/${file}`);
+        rename(stem + ending, `${this.folder}/${file}`);
         return file;
       });
     });
@@ -99,7 +106,8 @@ export class Pool {
   /** Deletes packs whose content is elsewhere or unwanted. Hold the store's exclusive lock. */
   discard(packs: readonly Pack[]): void {
     const inventory = this.#inventory();
-    const files = packs.flatMap(({ stem }) => ENDINGS.toReversed().map((ending) => stem + ending));
+    // A pack that Windows will not let go keeps its index, so that the next sweep finds it again.
+    const files = packs.flatMap(({ stem }) => ENDINGS.map((ending) => stem + ending));
     for (const file of files) inventory.delete(file.slice(this.folder.length + 1));
     const lines = [...inventory].filter(([, stamp]) => stamp !== "gone");
     replaceFile(`${this.folder}/inventory`, lines.map((line) => `\n${line.join(" ")}`).join(""));
@@ -110,7 +118,7 @@ export class Pool {
   setAside({ stem }: Pick<Pack, "stem">): void {
     makePrivateFolder(this.damagedFolder);
     remove(`${stem}.idx`);
-    ifExists(() => Deno.renameSync(`${stem}.pack`, `${this.damagedFolder}/${nameOf(stem)}.pack`));
+    ifExists(() => rename(`${stem}.pack`, `${this.damagedFolder}/${nameOf(stem)}.pack`));
   }
 
   /** Where damaged packs are kept. */

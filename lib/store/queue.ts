@@ -1,5 +1,5 @@
 // Hooks leave requests here and a few workers drain them, so a busy machine only delays a save.
-import { ifExists, listNames, makePrivateFolder, remove } from "../system/files.ts";
+import { ifExists, listNames, makePrivateFolder, remove, rename } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
 import { isLocked, tryLock } from "../system/lock.ts";
 
@@ -22,7 +22,7 @@ export function enqueue(request: { hash: string }): void {
   const path = queuePath(`${Date.now()}-${Deno.pid}.${sent++}-${request.hash}`);
   try {
     Deno.writeTextFileSync(`${path}.tmp`, JSON.stringify(request), { mode: 0o600 });
-    Deno.renameSync(`${path}.tmp`, `${path}.json`);
+    rename(`${path}.tmp`, `${path}.json`);
   } catch (error) {
     remove(`${path}.tmp`);
     throw error;

@@ -1,4 +1,4 @@
-import { remove } from "../system/files.ts";
+import { remove, rename } from "../system/files.ts";
 
 /** Replaces one of our own files in one step. With `durable` it is on disk first. */
 export function replaceFile(path: string, text: string, { durable = false } = {}): void {
@@ -9,7 +9,7 @@ export function replaceFile(path: string, text: string, { durable = false } = {}
       using file = Deno.openSync(temporary, { write: true });
       file.syncDataSync();
     }
-    Deno.renameSync(temporary, path);
+    rename(temporary, path);
   } catch (error) {
     remove(temporary);
     throw error;

@@ -10,6 +10,7 @@ import {
   makePrivateFolder,
   readText,
   remove,
+  rename,
   walkFiles,
 } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
@@ -68,7 +69,7 @@ export class Store {
     const moved = this.journals().find((journal) => journal.hasMovedTo(worktree));
     if (!moved) return;
     try {
-      ifExists(() => Deno.renameSync(moved.folder, folder));
+      ifExists(() => rename(moved.folder, folder));
     } catch (error) {
       if (!isUnwritable(error)) throw error;
       return new Journal(moved.folder, worktree);

@@ -1,4 +1,5 @@
-import { parentOf } from "./home.ts";
+import { IS_WINDOWS, parentOf } from "./home.ts";
+import { retryWhileInUse } from "./in_use.ts";
 
 /** Runs a file operation, giving `undefined` where the path or a folder on it does not exist. */
 export function ifExists<T>(operation: () => T): T | undefined {
@@ -6,6 +7,8 @@ export function ifExists<T>(operation: () => T): T | undefined {
     return operation();
   } catch (error) {
     if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return;
+    // No file can have a name such as `a?b` there.
+    if (IS_WINDOWS && /os error 123\b/.test(String(error))) return;
     throw error;
   }
 }
@@ -32,7 +35,12 @@ export function listNames(folder: string): string[] {
 
 /** Removes a file or a whole folder; a missing one is not an error. */
 export function remove(path: string): void {
-  ifExists(() => Deno.removeSync(path, { recursive: true }));
+  ifExists(() => retryWhileInUse(() => Deno.removeSync(path, { recursive: true })));
+}
+
+/** Moves a file or a folder in one step, replacing any file that is there. */
+export function rename(from: string, to: string): void {
+  retryWhileInUse(() => Deno.renameSync(from, to));
 }
 
 /** Makes a folder and its parents, for the owner alone. */

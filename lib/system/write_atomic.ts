@@ -1,7 +1,7 @@
 import { encode, writeBytes } from "./bytes.ts";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure } from "./failure.ts";
-import { ifExists, listNames, remove } from "./files.ts";
+import { ifExists, listNames, remove, rename } from "./files.ts";
 
 const TEMPORARY = /^\..*\.specweave-[0-9a-f]{8}\.tmp$/;
 const MAX_LINKS = 40;
@@ -28,7 +28,7 @@ export async function writeAtomic(
     await writeDurable(temporary, content, { mode: existing ?? options.mode });
     if (existing) Deno.chmodSync(temporary, existing & 0o7777);
     if (options.provided?.() === false) return false;
-    Deno.renameSync(temporary, target);
+    rename(temporary, target);
     return true;
   } finally {
     remove(temporary);
