@@ -5,6 +5,7 @@ import { LOADER_VARIABLE } from "../git/environment.ts";
 import { Failure, type FailureOptions } from "../system/failure.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
+import { preferRealGit } from "../system/real_git.ts";
 import { entryPoint } from "../system/self_command.ts";
 import type { SAVE_JOBS } from "./save_jobs.ts";
 import type { Answer, Job } from "./serve_jobs.ts";
@@ -40,6 +41,7 @@ export class Sandbox<Jobs extends Record<string, Job>> implements Disposable {
   /** Starts the thread on `entry`, which must listen as soon as it is loaded. */
   constructor(entry: string) {
     dropLoaderVariables();
+    preferRealGit();
     makePrivateFolder(statePath());
     const write = [statePath(), Deno.realPathSync(statePath())];
     this.#thread = new Worker(entry, {

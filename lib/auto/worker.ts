@@ -11,14 +11,15 @@ import {
 } from "../store/queue.ts";
 import { lastTimeout, noteTimeout } from "../store/sessions.ts";
 import { intervalOf, readSetting } from "../store/setting.ts";
+import { encode } from "../system/bytes.ts";
 import { messageOf } from "../system/failure.ts";
 import { exists, remove } from "../system/files.ts";
 import { homeDir, IS_WINDOWS, isAbsolutePath } from "../system/home.ts";
 import { tryLock } from "../system/lock.ts";
 import { entryPoint } from "../system/self_command.ts";
-import { outlasts } from "../system/time.ts";
+import { delay, outlasts } from "../system/time.ts";
 import { formatDuration } from "../system/units.ts";
-import { type HookRequest, startWorker } from "./request.ts";
+import { type HookRequest, startWorker, WORKER_COMMAND } from "./request.ts";
 import { Sandbox } from "./sandbox.ts";
 import type { Batch, WORKER_JOBS } from "./worker_jobs.ts";
 
@@ -27,16 +28,16 @@ type WorkerSandbox = Sandbox<typeof WORKER_JOBS>;
 /** Compacting a large store takes far longer than a save may. */
 const UPKEEP_DEADLINE = 30 * 60_000;
 const LAST_CHANCES = ["limit", "session-end", "manual"];
+/** Tells a worker on Windows that it has its hidden console. */
+const HIDDEN = "--hidden";
 
 /** Saves what is queued, tidies up, then returns. At a deadline it ends this process and its children. */
 export async function runWorker(): Promise<void> {
+  if (IS_WINDOWS && !Deno.args.includes(HIDDEN)) return await runHidden();
   using sandbox: WorkerSandbox = new Sandbox(entryPoint("main_sandbox"));
 
   do {
-    if (await drainQueue(sandbox) === "timed out") {
-      if (hasWork()) startWorker();
-      return killProcessTree();
-    }
+    if (await drainQueue(sandbox) === "timed out") return await killProcessTree();
   } while (hasWork());
   sweepTornRequests();
 
@@ -45,7 +46,14 @@ export async function runWorker(): Promise<void> {
     () => clearError(homeDir()),
     (error) => recordError(homeDir(), `Cannot tidy the store: ${messageOf(error)}`),
   );
-  if (await outlasts(tidying, UPKEEP_DEADLINE)) killProcessTree();
+  if (await outlasts(tidying, UPKEEP_DEADLINE)) await killProcessTree();
+}
+
+/** Leaves the work to a second process, whose gits open no windows. */
+async function runHidden(): Promise<void> {
+  const { runInHiddenConsole } = await import("../system/hidden_console.ts");
+  const outcome = await runInHiddenConsole([WORKER_COMMAND, HIDDEN]);
+  if (outcome === "killed" && hasWork()) startWorker();
 }
 
 function hasWork(): boolean {
@@ -139,7 +147,14 @@ async function prepare(requests: HookRequest[]): Promise<Batch> {
   };
 }
 
-function killProcessTree(): void {
-  if (!IS_WINDOWS) return Deno.kill(-Deno.pid, "SIGKILL");
-  new Deno.Command("taskkill", { args: ["/pid", String(Deno.pid), "/t", "/f"] }).outputSync();
+/** Ends this process and all that it has started. A new worker takes what is left in the queue. */
+async function killProcessTree(): Promise<void> {
+  if (IS_WINDOWS) {
+    Deno.stdout.writeSync(encode("kill\n"));
+    // Its children can be found only for as long as this process lives.
+    await delay(60_000);
+    Deno.exit(1);
+  }
+  if (hasWork()) startWorker();
+  Deno.kill(-Deno.pid, "SIGKILL");
 }

@@ -16,7 +16,6 @@ export const RUNTIME_FLAGS: readonly string[] = [
 /** The arguments that make a Deno run the bundle without looking at the project it starts in. */
 export const RUN_ARGUMENTS: readonly string[] = [
   "run",
-
   "--no-config",
   "--no-lock",
   "--no-remote",
@@ -34,8 +33,12 @@ export function entryPoint(name: (typeof ENTRY_POINTS)[number]): string {
   return Deno.mainModule.replace(/main(?=\.\w+$)/, name);
 }
 
-/** How the installed program starts itself: the one difference between its two forms. */
+/** What makes `Deno.execPath()` run this program: the one difference between its two forms. */
+export function selfArguments(args: string[]): string[] {
+  return Deno.build.standalone ? args : [...RUN_ARGUMENTS, Deno.mainModule, ...args];
+}
+
+/** This program with other arguments. */
 export function selfCommand(args: string[], options: Deno.CommandOptions): Deno.Command {
-  const prefix = Deno.build.standalone ? [] : [...RUN_ARGUMENTS, Deno.mainModule];
-  return new Deno.Command(Deno.execPath(), { ...options, args: [...prefix, ...args] });
+  return new Deno.Command(Deno.execPath(), { ...options, args: selfArguments(args) });
 }
