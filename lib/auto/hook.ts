@@ -29,9 +29,11 @@ export async function handleHook(
   const setting = readSetting();
   const event = setting && parseHookEvent(payload, options);
   // A running session keeps the hooks that it started with.
-  const here = event && !(event.call && setting.steps === false) && findWorktree(event.directory);
-  if (!here) return "done";
+  if (!event || (event.call && setting.steps === false)) return "done";
+  let here: string | undefined;
   try {
+    here = findWorktree(event.directory);
+    if (!here) return "done";
     dropLoaderVariables();
     const details = detailsOf(event, payload);
     const requests = (await placesOf(event, here)).map((place) => ({ ...place, ...details }));
@@ -49,7 +51,7 @@ export async function handleHook(
     }
     handToWorker(input.requests);
   } catch (error) {
-    recordError(here, `Cannot start a save: ${messageOf(error)}`);
+    recordError(here ?? event.directory, `Cannot start a save: ${messageOf(error)}`);
   }
   return "hanging";
 }

@@ -5,7 +5,7 @@ import { findWorktree } from "../git/find_worktree.ts";
 import type { GitPath } from "../git/git_path.ts";
 import type { Skip } from "../snapshot/snapshot.ts";
 import { canonicalEntry, exists, isFolder } from "../system/files.ts";
-import { isAbsolutePath, isInside, upwardsFrom } from "../system/home.ts";
+import { isAbsolutePath, isInside, isOnShare, upwardsFrom } from "../system/home.ts";
 import type { Target } from "../tools/event.ts";
 import type { HookRequest } from "./request.ts";
 
@@ -25,7 +25,9 @@ export interface Aim {
 export async function placeTargets(targets: Target[], signal?: AbortSignal): Promise<Target[]> {
   const placed: Target[] = [];
   for (const target of targets) {
-    if (target.kind === "path") {
+    const place = target.kind === "path" ? target.path : "directory" in target && target.directory;
+    if (place && isOnShare(place)) placed.push({ kind: "out-of-reach", what: place });
+    else if (target.kind === "path") {
       placed.push(...realPlaces(target.path).map((path) => ({ kind: "path" as const, path })));
     } else if (target.kind !== "git-clean") placed.push(target);
     else {

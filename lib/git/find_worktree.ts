@@ -1,10 +1,13 @@
 import { Failure } from "../system/failure.ts";
 import { canonical, exists, ifExists, isFolder, readText } from "../system/files.ts";
-import { isAbsolutePath, parentOf, upwardsFrom } from "../system/home.ts";
+import { isAbsolutePath, isOnShare, parentOf, upwardsFrom } from "../system/home.ts";
 
 /** The nearest folder with a `.git`, else the folder itself; `undefined` if it is no folder. */
 export function findWorktree(directory: string): string | undefined {
+  refuseShare(directory);
   const real = ifExists(() => Deno.realPathSync(directory));
+  // A drive letter can stand for a share.
+  refuseShare(real ?? directory);
   if (real === undefined || !Deno.statSync(real).isDirectory) return;
   return upwardsFrom(real).find((folder) => exists(`${folder}/.git`)) ?? real;
 }
@@ -32,4 +35,11 @@ export function mainWorktreeOf(worktree: string): string {
 export function followPointer(file: string): string | undefined {
   const target = isFolder(file) ? undefined : readText(file)?.replace(/^gitdir: |[\r\n]+$/g, "");
   if (target) return canonical(isAbsolutePath(target) ? target : `${parentOf(file)}/${target}`);
+}
+
+function refuseShare(path: string): void {
+  if (!isOnShare(path)) return;
+  throw new Failure(`Cannot use ${path}: specweave has no access to network shares`, {
+    hint: "Work in a clone on a local disk",
+  });
 }

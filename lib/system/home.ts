@@ -41,6 +41,17 @@ export function withSlashes(path: string): string {
   return IS_WINDOWS ? path.replaceAll("\\", "/") : path;
 }
 
+/** A path without the `\\?\` that some Windows programs put in front. */
+export function withoutPrefix(path: string): string {
+  if (!IS_WINDOWS) return path;
+  return path.replace(/^[\\/]{2}\?[\\/](UNC[\\/])?/i, (_, share) => share ? "\\\\" : "");
+}
+
+/** Whether a path lies on a Windows network share, which Deno counts as access to the network. */
+export function isOnShare(path: string): boolean {
+  return IS_WINDOWS && /^[\\/]{2}/.test(withoutPrefix(path));
+}
+
 /** The folder that holds an absolute path. */
 export function parentOf(path: string): string {
   return path.slice(0, withSlashes(path).lastIndexOf("/")).replace(/^(\w:)?$/, "$&/");
@@ -55,4 +66,6 @@ export function isAbsolutePath(path: string): boolean {
 export function* upwardsFrom(path: string): Generator<string> {
   const lastName = IS_WINDOWS ? /[\\/][^\\/]*$/ : /\/[^/]*$/;
   for (; lastName.test(path); path = path.replace(lastName, "")) yield path;
+  // A project can be a whole drive.
+  if (IS_WINDOWS && /^[a-z]:$/i.test(path)) yield `${path}\\`;
 }

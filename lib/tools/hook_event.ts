@@ -1,5 +1,5 @@
 // On the hook's path: plain checks, since loading a schema library would cost more than the rest.
-import { isAbsolutePath } from "../system/home.ts";
+import { isAbsolutePath, withoutPrefix } from "../system/home.ts";
 import type { JsonObject } from "../system/json.ts";
 import { commonFields, type Fields, textOf } from "./dialect.ts";
 import { dialectOf } from "./dialects.ts";
@@ -45,5 +45,5 @@ function settleMoment({ moment, subagent }: Fields, limitHit: boolean): Moment {
 
 function folderOf(value: unknown): string | undefined {
   const path = textOf(value);
-  return path && isAbsolutePath(path) && !path.includes("\0") ? path : undefined;
+  return path && isAbsolutePath(path) && !path.includes("\0") ? withoutPrefix(path) : undefined;
 }

@@ -1,5 +1,5 @@
 // Paths as a shell line names them. They are an agent's guesses, so one that cannot be read is absent.
-import { IS_WINDOWS, isAbsolutePath } from "../../system/home.ts";
+import { IS_WINDOWS, isAbsolutePath, withoutPrefix } from "../../system/home.ts";
 import type { Target } from "../event.ts";
 
 /** Stands for text that only running the line would tell. No real path holds it. */
@@ -8,7 +8,7 @@ export const UNKNOWN = "\0";
 /** An absolute path with forward slashes and no `.` or `..`. */
 export function resolvePath(directory: string, path: string): string {
   // Git Bash writes `C:\` as `/c/`.
-  const given = IS_WINDOWS ? path.replace(/^\/([a-z])(\/|$)/i, "$1:/") : path;
+  const given = IS_WINDOWS ? withoutPrefix(path).replace(/^\/([a-z])(\/|$)/i, "$1:/") : path;
   const joined = withSlashes(isAbsolutePath(given) ? given : `${directory}/${given}`);
   if (joined.includes(UNKNOWN)) return UNKNOWN;
   const root = (IS_WINDOWS && /^([a-z]:|\/\/[^/]+\/[^/]+)/i.exec(joined)?.[0]) || "";
