@@ -3,7 +3,7 @@ import { locate } from "../snapshot/snapshot.ts";
 import type { Scratch } from "../store/scratch.ts";
 import { ifExists } from "../system/files.ts";
 import { isAbsolutePath } from "../system/home.ts";
-import { exactSpelling } from "../system/spelling.ts";
+import { exactSpelling, isReservedName } from "../system/spelling.ts";
 
 /** What is at a path. A link counts as a file. Only git can reach a file that has no `info`. */
 export type Found =
@@ -70,6 +70,8 @@ export function inspect(path: string): Found | undefined {
       ? { kind: "file", size: info.size, info }
       : { kind: "special" };
   } catch (error) {
+    // In Git Bash, `> nul` makes a file that other Windows programs take for the device.
+    if (isReservedName(path.slice(path.lastIndexOf("/") + 1))) return { kind: "special" };
     if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
     return { kind: "unreadable" };
   }

@@ -45,6 +45,8 @@ const QUIET_CONFIG = {
   "core.trustctime": "true",
   "core.checkStat": "default",
   "core.ignoreStat": "false",
+  // Without this, Git for Windows overlooks files whose path is over 260 characters.
+  "core.longPaths": "true",
 };
 
 /** Other settings can hold credentials, and a layout is written to disk. */

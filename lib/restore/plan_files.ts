@@ -4,6 +4,7 @@ import { isSameFile, stateOf } from "../snapshot/path_state.ts";
 import { allChanges, fileOf, locate, type Snapshot } from "../snapshot/snapshot.ts";
 import { toByteString } from "../system/bytes.ts";
 import { ifExists } from "../system/files.ts";
+import { isReservedName } from "../system/spelling.ts";
 import { findIgnoredAfter, findObstructed, findReadOnly } from "./guard_files.ts";
 import { collidingWrites, rewritesAfterDeleting } from "./other_spellings.ts";
 import type { Candidate, FilePlan, FileStep, PlanOptions } from "./plan_types.ts";
@@ -50,6 +51,8 @@ export async function planFiles(candidates: Candidate[], options: Options): Prom
     withdraw(ignored, { list: "spared", reason: IGNORED_THEN });
   }
   const block = (paths: GitPath[], reason: string) => withdraw(paths, { list: "blocked", reason });
+  const reserved = [...plan.steps.keys()].filter((path) => path.split("/").some(isReservedName));
+  block(reserved, "Windows does not allow its name");
   block(findReadOnly(plan.steps.keys(), root), "its folder is read-only");
   for (const step of await rewritesAfterDeleting(plan.steps, root)) plan.steps.set(step.path, step);
   block(collidingWrites(plan.steps, root), "this disk cannot tell its name from another's");

@@ -1,13 +1,14 @@
 import type { Git } from "../git/git.ts";
 import { displayPath, type GitPath, nativePath } from "../git/git_path.ts";
 import { setEntries } from "../git/index_file.ts";
-import type { Entry } from "../git/objects.ts";
+import { type Entry, SYMLINK } from "../git/objects.ts";
 import { withCredentials } from "../git/remote.ts";
 import { isEnabled, type Repository } from "../git/repository.ts";
 import { locate } from "../snapshot/snapshot.ts";
 import { alternates, type Scratch } from "../store/scratch.ts";
 import { ifExists } from "../system/files.ts";
 import { IS_WINDOWS } from "../system/home.ts";
+import { canMakeLinks } from "../system/links.ts";
 import type { FileEdit, RepositoryPlan } from "./plan_types.ts";
 
 interface Place {
@@ -76,7 +77,11 @@ export async function checkOut(git: Git, entries: [GitPath, Entry][]): Promise<v
 async function writeExactly(edits: FileEdit[], { root, scratch, reader }: Place & { reader: Git }) {
   if (edits.length === 0) return;
   Deno.mkdirSync(root, { recursive: true });
-  const git = scratch.withIndex(reader.with({ cwd: root, env: { GIT_WORK_TREE: root } }));
+  // Without the right to make links, git writes a file that holds the link's target.
+  const isLinkless = edits.some(({ to }) => to!.mode === SYMLINK) &&
+    !canMakeLinks(scratch.temporaryPath());
+  const config: Record<string, string> = isLinkless ? { "core.symlinks": "false" } : {};
+  const git = scratch.withIndex(reader.with({ cwd: root, env: { GIT_WORK_TREE: root }, config }));
   await checkOut(git, edits.map(({ path, to }) => [path, to!]));
   for (const { path, to } of IS_WINDOWS ? [] : edits) {
     if (to!.permissions === undefined || !nativePath(path)) continue;

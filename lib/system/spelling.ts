@@ -1,5 +1,14 @@
 // Disks on macOS and Windows find a file under any case, and macOS under any Unicode form too.
 import { ifExists } from "./files.ts";
+import { IS_WINDOWS } from "./home.ts";
+
+const DEVICE = /^(con(in\$|out\$)?|prn|aux|nul|com[1-9]|lpt\d) *(\.|$)/i;
+
+/** Whether this system keeps one name for a device, or does not allow it. */
+export function isReservedName(name: string): boolean {
+  // deno-lint-ignore no-control-regex
+  return IS_WINDOWS && (DEVICE.test(name) || /[\0-\x1f<>:"\\|?*]|[. ]$/.test(name));
+}
 
 /** What is left of a name when case and Unicode form do not count. */
 export function foldName(name: string): string {
