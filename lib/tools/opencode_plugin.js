@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import process from "node:process";
 
 // `on` fills these in.
 const STEPS = true;
@@ -14,7 +15,7 @@ const MAX_TEXT = 16_384;
 const MAX_MESSAGES = 200;
 
 // `opencode run` exits without awaiting a handler, so a save must start before the first `await`.
-function start(args, { cwd, input }) {
+function start(args, { cwd, input, isLast = false }) {
   const program = ["specweave.exe", "specweave.cmd", "specweave"]
     .map((name) => join(homedir(), ".specweave", "bin", name)).find(existsSync);
   if (!program) return;
@@ -22,7 +23,9 @@ function start(args, { cwd, input }) {
   const child = spawn(shell ? `"${program}"` : program, args, {
     cwd,
     shell,
-    detached: true,
+    // On Windows, whatever a detached process starts opens a window. Only a hook that hands its
+    // save to a worker, with no shell in between, starts nothing of that kind.
+    detached: process.platform !== "win32" || (isLast && !shell),
     windowsHide: true,
     stdio: ["pipe", "ignore", "ignore"],
   });
@@ -105,7 +108,10 @@ export const Specweave = ({ directory, client }) => {
       cwd: directory,
       ...fields,
     });
-    return start(["usage-guard", ...event === "StopFailure" ? ["--limit-hit"] : []], { input });
+    return start(["usage-guard", ...event === "StopFailure" ? ["--limit-hit"] : []], {
+      input,
+      isLast: event.startsWith("Stop"),
+    });
   }
 
   function fireForCall({ sessionID, callID, tool }, event, args) {
