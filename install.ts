@@ -21,7 +21,7 @@ const installer = defineCommand({
   async run({ flags }) {
     if (flags.uninstall) {
       const problems = await turnOff();
-      uninstall();
+      await uninstall();
       const lines = [`Removed specweave. Your checkpoints are still in ${tildePath(statePath())}.`];
       return {
         json: null,

@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { Failure } from "../system/failure.ts";
 import { exists, listNames, makePrivateFolder, readText, remove, rename } from "../system/files.ts";
-import { IS_WINDOWS, statePath } from "../system/home.ts";
+import { IS_WINDOWS, statePath, tildePath } from "../system/home.ts";
 import { lockNamed } from "../store/named_lock.ts";
+import { isInUse } from "../system/in_use.ts";
+import { delay } from "../system/time.ts";
 import { launchers } from "./launcher.ts";
 import { bundle, compile } from "./build.ts";
 import { unlinkFromPath } from "./link.ts";
@@ -16,6 +18,7 @@ export interface Installed {
 }
 
 const EXE = IS_WINDOWS ? ".exe" : "";
+const WORKER_PATIENCE = 10_000;
 
 /** Builds and proves the program, and only then puts it in place, in one step that hooks can race. */
 export async function install({ tryCompile }: { tryCompile: boolean }): Promise<Installed> {
@@ -47,9 +50,18 @@ export async function install({ tryCompile }: { tryCompile: boolean }): Promise<
 }
 
 /** Removes the program and its link. Checkpoints stay. */
-export function uninstall(): void {
+export async function uninstall(): Promise<void> {
   unlinkFromPath();
-  for (const name of ["bin", "program"]) remove(statePath(name));
+  // A worker may be about to end.
+  for (const end = Date.now() + WORKER_PATIENCE; Date.now() < end; await delay(200)) {
+    if (["bin", "program"].every((name) => removeUnlessRunning(statePath(name)))) return;
+  }
+  throw new Failure(
+    `Cannot remove the program from ${tildePath(statePath())}: it is in use or read-only`,
+    {
+      hint: "Close the coding tools, then run this again",
+    },
+  );
 }
 
 /** Gives the reason if there can be no binary. */
@@ -70,7 +82,10 @@ async function installBundle(folder: string): Promise<void> {
   const [deno, main] = [join(folder, `deno${EXE}`), join(folder, "main.js")];
   Deno.copyFileSync(Deno.execPath(), deno);
   const scripts = launchers({ deno, main });
-  const files = new Map(Object.keys(scripts).map((name) => [name, join(folder, name)]));
+  // As deep as `bin`, since the batch file finds the bundle from its own place.
+  const files = new Map(Object.keys(scripts).map((name) => [name, statePath("program", name)]));
+  using cleanUp = new DisposableStack();
+  cleanUp.defer(() => files.forEach(remove));
   for (const [name, text] of Object.entries(scripts)) {
     Deno.writeTextFileSync(files.get(name)!, text, { mode: 0o700 });
   }
@@ -94,11 +109,13 @@ function launchedFolder(launcher: string): string | undefined {
   return isScript ? /program[\\/](\d+)[\\/]main\.js/.exec(readText(launcher)!)?.[1] : undefined;
 }
 
-function removeUnlessRunning(folder: string): void {
+/** Says whether the folder is gone. Windows keeps a program that is running. */
+function removeUnlessRunning(folder: string): boolean {
   try {
     remove(folder);
+    return true;
   } catch (error) {
-    // Windows; the next upgrade takes it.
-    if (!(error instanceof Deno.errors.PermissionDenied)) throw error;
+    if (!(error instanceof Deno.errors.PermissionDenied || isInUse(error))) throw error;
+    return false;
   }
 }

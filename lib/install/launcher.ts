@@ -1,7 +1,9 @@
 // The script that starts the bundle. For a save it narrows Deno's permissions from the start, which
 // spares the sandbox its thread: that would take as long as the rest of the save.
+import { relative } from "node:path";
 import { START_COMMAND, WANTS_WORKER } from "../auto/request.ts";
-import { IS_WINDOWS } from "../system/home.ts";
+import { canonical } from "../system/files.ts";
+import { IS_WINDOWS, statePath } from "../system/home.ts";
 import { RUN_ARGUMENTS } from "../system/self_command.ts";
 import { shellQuote } from "../system/shell.ts";
 
@@ -23,12 +25,14 @@ function shellScript({ deno, main }: Bundle): string {
   const line = (words: readonly string[]) => words.map(shellQuote).join(" ");
   const whole = line([deno, ...RUN_ARGUMENTS, main]);
   const others = RUN_ARGUMENTS.filter((flag) => flag !== "--allow-write" && flag !== "--allow-run");
-  // The program gives up the right to start Deno before it reads a worktree.
+  // The program gives up the right to start Deno before it reads a worktree. It knows Deno by its
+  // real path, which differs where the home folder is a link.
+  const real = canonical(deno);
   const confined = `${
-    line([deno, ...others, `--allow-run=git,${deno}`])
+    line([deno, ...others, `--allow-run=git,${real}`])
   } "--allow-write=$HOME/.specweave" ${line([main])}`;
   // Deno splits these lists at commas, and Git Bash's idea of HOME is not Deno's.
-  const saving = IS_WINDOWS || deno.includes(",") ? "" : `case "$HOME" in *,*) ;; /*)
+  const saving = IS_WINDOWS || real.includes(",") ? "" : `case "$HOME" in *,*) ;; /*)
   case "$1 $2" in "usage-guard "*|"save "*|"checkpoint save")
     ${confined} "$@"
     code=$?
@@ -41,8 +45,9 @@ esac
   return `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\n${saving}exec ${whole} "$@"\n`;
 }
 
+/** It holds no absolute path: `cmd.exe` would misread a user name that is not ASCII, or has a `%`. */
 function batchFile({ deno, main }: Bundle): string {
-  return `@setlocal\r\n@set DENO_NO_UPDATE_CHECK=1\r\n@"${deno}" ${
-    RUN_ARGUMENTS.join(" ")
-  } "${main}" %*\r\n`;
+  const near = (path: string) => `"%~dp0${relative(statePath("bin"), path)}"`;
+  const line = [near(deno), ...RUN_ARGUMENTS, near(main)].join(" ");
+  return `@setlocal\r\n@set DENO_NO_UPDATE_CHECK=1\r\n@${line} %*\r\n`;
 }

@@ -14,8 +14,9 @@ const PATIENCE = { tries: 600, pause: 50 };
 export async function prove(program: string): Promise<void> {
   const home = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "specweave-proof-" }));
   const project = join(home, "project");
+  // Xcode's `/usr/bin/git` finds the real one through DEVELOPER_DIR.
   const needed = Object.entries(Deno.env.toObject()).filter(([name]) =>
-    /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC)$/i.test(name)
+    /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC|DEVELOPER_DIR|TMPDIR|TE?MP)$/i.test(name)
   );
   const env = { ...Object.fromEntries(needed), HOME: home, USERPROFILE: home };
   const run = (args: string[], input = "") =>
@@ -63,7 +64,7 @@ export async function prove(program: string): Promise<void> {
   } finally {
     // The worker may still be tidying up there.
     await $.withRetries({
-      count: 50,
+      count: PATIENCE.tries,
       delay: PATIENCE.pause,
       quiet: true,
       action: () => Promise.resolve(remove(home)),

@@ -51,7 +51,10 @@ export async function buildArchive(folder: string): Promise<string> {
       "CHANGELOG.md",
     ];
     await $`cp -r ${shipped} ${join(staging, name)}`.cwd(SOURCE);
-    await $`tar -czf ${name}.tar.gz ${name} && mv ${name}.tar.gz ${folder}`.cwd(staging);
+    // Without the variable, macOS adds a `._` file for each file that has extended attributes.
+    await $`COPYFILE_DISABLE=1 tar -czf ${name}.tar.gz ${name} && mv ${name}.tar.gz ${folder}`.cwd(
+      staging,
+    );
   } finally {
     remove(staging);
   }
