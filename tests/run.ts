@@ -4,5 +4,5 @@ import { runSuite } from "./support/suite.ts";
 
 const files = Deno.args.some((arg) => arg.startsWith("tests/"))
   ? []
-  : ["--ignore=tests/clients,tests/fixtures,tests/soak", "tests/"];
+  : ["--ignore=tests/clients,tests/fixtures,tests/soak,tests/windows", "tests/"];
 Deno.exit(await runSuite(["--parallel", ...Deno.args, ...files]));

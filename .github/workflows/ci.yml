@@ -29,6 +29,7 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
+      - run: npx -y deno@2.9.6 task test:windows
       - run: npx -y deno@2.9.6 task test
 
   compile:
@@ -64,7 +65,13 @@ jobs:
           name: dist
           path: dist
       - run: chmod +x "$SPECWEAVE_PROGRAM"
+      # Both tasks test SPECWEAVE_PROGRAM. A binary has no launcher to narrow its permissions, so
+      # here every save goes through the sandbox's thread.
+      - run: npx -y deno@2.9.6 task test:windows
       - run: npx -y deno@2.9.6 task test
+      # The installer would fall back to the bundle, and still succeed.
+      - name: The installer compiles a binary that passes its proof
+        run: npx -y deno@2.9.6 run -A install.ts --no-hooks | tee install.log && grep -q "as a binary" install.log
 
   release:
     if: startsWith(github.ref, 'refs/tags/')

@@ -129,3 +129,27 @@ test("without git the installer fails, and installs nothing", posix, async (mach
     [],
   ]);
 });
+
+test("under a linked home folder a save works, and cannot start Deno", posix, async (machine) => {
+  await blank(machine, join(machine.root, "disk"));
+  const home = machine.env.HOME = join(machine.root, "home");
+  Deno.symlinkSync(machine.home, home);
+  machine.env.PATH = machine.env.PATH.replace(machine.home, home);
+  await install(machine, "--no-compile");
+  await assertSavesAndRestores(machine);
+  machine.write("work", "more\n");
+  await machine.fire({ hook_event_name: "UserPromptSubmit" });
+  assert.equal(await machine.ok("show latest:work"), "more\n");
+  await machine.save();
+  assert.equal((await machine.json("status")).lastError, null);
+
+  // The launcher's own flags, around a program that gives up what a save gives up.
+  const [main] = /\S+main\.js/.exec(machine.read(machine.program));
+  machine.write(
+    main,
+    `Deno.permissions.revokeSync({ name: "run", command: Deno.execPath() });
+    const command = ${JSON.stringify(join(dirname(main), "deno"))};
+    console.log(Deno.permissions.querySync({ name: "run", command }).state);`,
+  );
+  assert.equal(await machine.ok("save"), "prompt\n");
+});

@@ -58,7 +58,9 @@ export class Machine {
     for (const folder of [dirname(this.program), this.cwd, this.bin]) {
       Deno.mkdirSync(folder, { recursive: true, mode: 0o700 });
     }
-    if (WINDOWS) Deno.copyFileSync(PROGRAM, this.program);
+    // A batch file finds its bundle from its own place, so it cannot be copied.
+    if (PROGRAM.endsWith(".cmd")) Deno.writeTextFileSync(this.program, `@"${PROGRAM}" %*\r\n`);
+    else if (WINDOWS) Deno.copyFileSync(PROGRAM, this.program);
     else Deno.symlinkSync(PROGRAM, this.program);
     this.write("~/.gitconfig", GIT_CONFIG);
     const system = Object.entries(Deno.env.toObject()).filter(([name]) =>
