@@ -3,7 +3,9 @@ import { $ } from "dax";
 import { Failure, messageOf } from "../system/failure.ts";
 import { listNames, readText, remove } from "../system/files.ts";
 import { IS_WINDOWS } from "../system/home.ts";
+import { feed } from "../system/shell.ts";
 import { hookCommand } from "./wiring/hook_command.ts";
+import { decode, encode } from "../system/bytes.ts";
 
 const PATIENCE = { tries: 600, pause: 50 };
 
@@ -19,15 +21,26 @@ export async function prove(program: string): Promise<void> {
     /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC|DEVELOPER_DIR|TMPDIR|TE?MP)$/i.test(name)
   );
   const env = { ...Object.fromEntries(needed), HOME: home, USERPROFILE: home };
-  const run = (args: string[], input = "") =>
-    $`${args}`.cwd(project).clearEnv().env(env).stdinText(input).timeout("30s").quiet();
+  // Not through dax, which cannot start a batch file that has a space in its path.
+  const run = async ([path, ...args]: string[], input = "") => {
+    const child = new Deno.Command(path!, {
+      ...{ args, cwd: project, clearEnv: true, env, signal: AbortSignal.timeout(30_000) },
+      ...{ stdin: "piped", stdout: "piped", stderr: "piped" },
+    }).spawn();
+    const [{ code, stdout, stderr }] = await Promise.all([
+      child.output(),
+      feed(child, encode(input)),
+    ]);
+    if (code === 0) return decode(stdout);
+    throw new Error(decode(stderr).trim().split("\n")[0] || `exit code ${code}`);
+  };
   try {
     Deno.mkdirSync(project);
     Deno.mkdirSync(join(home, ".specweave", "bin"), { recursive: true });
     Deno.writeTextFileSync(join(home, ".specweave", "auto-handoff.json"), "{}");
     if (!IS_WINDOWS) Deno.symlinkSync(program, join(home, ".specweave", "bin", "specweave"));
     await run(["git", "init"]);
-    if (!/^\d+\.\d+\.\d+/.test(await run([program, "--version"]).text())) {
+    if (!/^\d+\.\d+\.\d+/.test(await run([program, "--version"]))) {
       throw new Error("it does not start");
     }
 
@@ -50,11 +63,11 @@ export async function prove(program: string): Promise<void> {
     if (isQueued()) throw new Error("its worker does not save");
     Deno.writeTextFileSync(file, content);
     await fire("UserPromptSubmit");
-    const { lastError } = await run([program, "auto-handoff", "status", "--json"]).json();
+    const { lastError } = JSON.parse(await run([program, "auto-handoff", "status", "--json"]));
     if (lastError) throw new Error(lastError.message);
 
     Deno.removeSync(file);
-    await run([program, "recover", "--yes"]).noThrow();
+    await run([program, "recover", "--yes"]);
     if (readText(file) !== content) throw new Error("a saved file did not come back");
   } catch (cause) {
     throw new Failure(`the built program failed its proof: ${messageOf(cause)}`, {
