@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { cpSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
 import { exists, listNames, readText, walkFiles } from "../../lib/system/files.ts";
+import { homeDir } from "../../lib/system/home.ts";
 import { lock } from "../../lib/system/lock.ts";
 import { feed } from "../../lib/system/shell.ts";
 
@@ -71,7 +72,7 @@ export class Machine {
       HOME: this.home,
       USERPROFILE: this.home,
       PATH: [this.bin, dirname(this.program), Deno.env.get("PATH")].join(delimiter),
-      DENO_DIR: join(Deno.env.get("HOME"), "run-cache"),
+      DENO_DIR: join(homeDir(), "run-cache"),
       GIT_CONFIG_NOSYSTEM: "1",
       SPECWEAVE_HOST: "laptop",
     };

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { basename, join, parse } from "node:path";
 import { lines, startAgent } from "../support/agent.ts";
 import { test } from "../support/machine.ts";
 import { SOURCE } from "../support/suite.ts";
@@ -27,12 +27,13 @@ test(
     await makeProject(machine);
     const agent = await startAgent(machine, { quick: true });
     // The checkout is on another drive than the temporary folder under Wine, and in the CI workflow.
-    Deno.mkdirSync(join(SOURCE, ".cache"), { recursive: true });
-    const far = Deno.makeTempDirSync({ dir: join(SOURCE, ".cache") });
+    const dir = join(parse(SOURCE).root, "tmp");
+    Deno.mkdirSync(dir, { recursive: true });
+    const far = Deno.makeTempDirSync({ dir, prefix: "specweave-test-" });
     using cleanUp = new DisposableStack();
     cleanUp.defer(() => Deno.removeSync(far, { recursive: true }));
     const [one, two, three] = [join(far, "one"), machine.path("../two"), machine.path("../three")];
-    for (const path of [one, two, three]) machine.write(path, lines("far", 3));
+    for (const path of [one, two, three]) machine.write(path, lines(basename(path), 3));
     await agent.turn("Remove", async () => {
       await removeThrough(
         agent,
@@ -43,7 +44,9 @@ test(
       await removeThrough(agent, one);
     });
     await machine.ok("recover --yes");
-    for (const path of [one, two, three]) assert.equal(machine.read(path), lines("far", 3), path);
+    for (const path of [one, two, three]) {
+      assert.equal(machine.read(path), lines(basename(path), 3), path);
+    }
   },
 );
 

@@ -106,9 +106,10 @@ test("a finished turn runs fd-checkpoint", async (machine) => {
 
 test("work is handed off and picked up, unless it has a name that Windows forbids", async (machine) => {
   await makeProject(machine);
-  const served = Deno.env.get("SPECWEAVE_TEST_REMOTE");
-  const remote = served ?? machine.path("../remote.git");
-  if (!served) await git(machine, ["init", "-q", "--bare", remote]);
+  await git(machine, "init -q --bare ../remote.git");
+  // A remote that is named as a folder would need `sh`.
+  await git(machine, "config --global protocol.ext.allow always");
+  const remote = `ext::git %s ${machine.path("../remote.git").replace(/[% ]/g, "%$&")}`;
   await git(machine, ["remote", "add", "origin", remote]);
   await git(machine, "push -qu origin main");
   for (const name of ["second", "third"]) await git(machine, ["clone", "-q", remote, `../${name}`]);
@@ -129,11 +130,10 @@ test("work is handed off and picked up, unless it has a name that Windows forbid
 
   // Another system's commit, made without the file ever being on this disk.
   const blob = await git(machine, "rev-parse HEAD:b.txt");
-  const listing = await git(machine, "ls-tree HEAD");
-  const tree = await git(machine, "mktree", { input: `${listing}\n100644 blob ${blob}\taux.c\n` });
-  const commit = await git(machine, `commit-tree -p HEAD -m reserved ${tree}`);
-  await git(machine, `update-ref HEAD ${commit}`);
   await git(machine, "config core.protectNTFS false");
+  await git(machine, `update-index --add --cacheinfo 100644,${blob},aux.c`);
+  await git(machine, "update-index --skip-worktree aux.c");
+  await git(machine, "commit -qm reserved");
   await machine.ok("handoff --summary Reserved");
   await machine.refuses("pickup", /aux\.c/, { cwd: "../third" });
   assert.equal(
