@@ -27,12 +27,13 @@ export default defineCommand({
     let [id] = input.args;
     if (id === undefined && to === undefined) {
       const choice = canAsk() && !yes
-        ? await (await import("../browser/browse.ts")).browse(directory)
+        ? await (await import("../browser/browse.ts")).browse(directory, paths)
         : { action: "recover" as const, id: undefined };
       const next = {
         ...input,
         flags: { "dry-run": dryRun, yes },
         args: choice.id ? [choice.id] : [],
+        isChosen: true,
       };
       if (choice.action === "recover") {
         return await (await import("./recover.ts")).default.run(next);
