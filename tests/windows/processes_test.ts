@@ -49,6 +49,7 @@ test(
 test("a call goes ahead while git hangs, and its target is saved", onWindows, async (machine) => {
   await makeProject(machine);
   const agent = await startAgent(machine, { quick: true });
+  await agent.turn("Begin", () => {});
   machine.limit({ deadline: "2s" });
   machine.write("a.txt", "precious\r\n");
   const gits = hangGit(machine);

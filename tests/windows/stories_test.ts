@@ -106,10 +106,9 @@ test("a finished turn runs fd-checkpoint", async (machine) => {
 
 test("work is handed off and picked up, unless it has a name that Windows forbids", async (machine) => {
   await makeProject(machine);
-  await git(machine, "init -q --bare ../remote.git");
-  // A remote that is named as a folder would need `sh`.
-  await git(machine, "config --global protocol.ext.allow always");
-  const remote = `ext::git %s ${machine.path("../remote.git").replace(/[% ]/g, "%$&")}`;
+  const served = Deno.env.get("SPECWEAVE_TEST_REMOTE");
+  const remote = served ?? machine.path("../remote.git");
+  if (!served) await git(machine, ["init", "-q", "--bare", remote]);
   await git(machine, ["remote", "add", "origin", remote]);
   await git(machine, "push -qu origin main");
   for (const name of ["second", "third"]) await git(machine, ["clone", "-q", remote, `../${name}`]);
