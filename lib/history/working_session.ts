@@ -13,12 +13,17 @@ const MOST_SEARCHED = 20_000;
  */
 export async function lastWorkingStep(history: WorktreeHistory): Promise<Step | undefined> {
   const lastOf = new Map<string, Step>();
+  const resumed = new Set<string>();
   let talker: Step | undefined;
   for (const step of reviewedSteps(history, await review(history)).take(MOST_SEARCHED)) {
     const { tool, session, trigger, change, at } = step;
     if (tool && step.late !== "targets only") lastOf.getOrInsert(session, step);
     if (talker && Date.parse(talker.at) - Date.parse(at) > RECENT) break;
-    if (tool && trigger === "limit") return lastOf.get(session);
+    if (trigger === "prompt" || trigger === "turn") resumed.add(session);
+    if (tool && trigger === "limit") {
+      // Closing the tool afterwards does not finish the request.
+      return resumed.has(session) ? lastOf.get(session) : { ...lastOf.get(session)!, trigger };
+    }
     if (change?.by === "agent" && lastOf.has(change.session!)) return lastOf.get(change.session!);
     if (change?.by === "agent" && change.session) {
       return { ...step, tool: change.tool, session: change.session, notes: undefined };

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { startAgent } from "../support/agent.ts";
 import { test } from "../support/machine.ts";
 
 async function saveText(machine, text, options) {
@@ -88,4 +89,16 @@ test("a renamed checkout keeps its history, and a copy of it starts its own", as
   await machine.ok("recover --yes", { cwd });
   assert.equal(machine.read("../renamed/a.txt"), "work\n");
   assert.deepEqual(await machine.json("list", { cwd: "../copy" }), []);
+});
+
+test("the document still tells of a rate limit after the tool has been closed", async (machine) => {
+  await machine.repository();
+  const agent = await startAgent(machine, { quick: true });
+  await agent.fire("UserPromptSubmit", { prompt: "Write it" });
+  await agent.write("half.md", "half\n");
+  await agent.fire("StopFailure", { error: "rate_limit" });
+  await machine.settle();
+  await agent.fire("SessionEnd");
+  await machine.settle();
+  assert.match(await machine.ok("show"), /The last request may be half done/);
 });
