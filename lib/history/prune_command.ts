@@ -1,20 +1,18 @@
 import { resolve } from "node:path";
 import { worktreeOf } from "../git/find_worktree.ts";
-import type { GitPath } from "../git/git_path.ts";
-import type { Loss } from "../snapshot/loss.ts";
-import { allChanges, locate, type Snapshot, withParts } from "../snapshot/snapshot.ts";
-import { dropCheckpoints, stripCheckpoints } from "../store/drop.ts";
-import { type Journal, SAVE_CACHE } from "../store/journal.ts";
+import { dropCheckpoints } from "../store/drop.ts";
+import { forgetLeftovers } from "../store/forget_old_files.ts";
+import type { Journal } from "../store/journal.ts";
 import { readLimits } from "../store/limits.ts";
-import { dropReceipts } from "../store/receipt_files.ts";
-import type { Store } from "../store/store.ts";
+import { sweepPool } from "../store/sweep_pool.ts";
 import { Failure } from "../system/failure.ts";
 import { canonical, canonicalEntry, remove } from "../system/files.ts";
 import { relativeTo, tildePath } from "../system/home.ts";
 import { checkpointsOf } from "./checkpoint.ts";
 import { findCheckpoint } from "./find_checkpoint.ts";
-import { applyLimits, sweepPool } from "./prune.ts";
+import { applyLimits } from "./prune.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";
+import { stripPaths } from "./strip_paths.ts";
 import type { Context } from "./worktree_history.ts";
 
 /** What to take away besides what the limits do. */
@@ -68,7 +66,9 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
       : [];
     const count = places.length > 0 ? await stripPaths(store, { journal, places }) : 0;
     await dropCheckpoints(store, { journal, ids: new Set(ids) });
-    if (ids.length + count > 0) changedPools.add(journal.about!.pool);
+    // A prune that was killed can have left the content with no checkpoint that names it.
+    const isAround = places.some((place) => relativeTo(journal.worktree, place) !== undefined);
+    if (ids.length + count > 0 || isAround) changedPools.add(journal.about!.pool);
     for (const id of ids) removed.push(id);
     stripped += count;
   }
@@ -77,6 +77,7 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
     // What was asked to go must not stay behind in a pack that was set aside.
     remove(pool.damagedFolder);
   }
+  if (places.length > 0) await forgetLeftovers(store);
   const all = [...removed, ...await applyLimits(store, limits)];
   const kept = store.journals().reduce(
     (sum, journal) => sum + new Set(journal.log.newestFirst().map(({ id }) => id)).size,
@@ -93,63 +94,4 @@ export async function journalNamed({ store, directory }: Context, typed: string)
   throw new Failure(`Cannot drop the checkpoints of ${tildePath(folder)}: it has none`, {
     hint: "See the worktrees with `specweave list --all`",
   });
-}
-
-/** Takes some absolute paths out of a journal, and gives the number of checkpoints that had any. */
-async function stripPaths(
-  store: Store,
-  { journal, places }: { journal: Journal; places: string[] },
-): Promise<number> {
-  const isDoomed = (path: GitPath) =>
-    places.some((place) => relativeTo(place, locate(journal.worktree, path)) !== undefined);
-  const names = places.map((place) => place.split(/[\\/]/).at(-1)!);
-  const ids = await stripCheckpoints(store, {
-    journal,
-    strip: (snapshot) => withoutPaths(snapshot, isDoomed),
-  });
-  if (ids.size === 0) return 0;
-  dropReceipts(({ id }) => ids.has(id));
-  // A shell line that wrote the file can hold its content.
-  const withoutText = <T extends { call?: { text: string } | undefined }>(one: T): T =>
-    names.some((name) => one.call?.text.includes(name))
-      ? { ...one, call: { ...one.call, text: "(removed)" } }
-      : one;
-  using _alone = await store.exclude();
-  for (const segment of journal.log.segments()) {
-    journal.log.rewrite(
-      segment,
-      journal.log.read(segment).steps.map((step) => ({
-        ...withoutText(step),
-        change: step.change && withoutText(step.change),
-      })),
-    );
-  }
-  for (const name of journal.remembered("loss-")) {
-    const loss = await journal.recall<Loss>(name);
-    if (loss) {
-      await journal.remember(name, {
-        ...loss,
-        cause: withoutText(loss.cause),
-        work: loss.work.filter((work) => work.kind !== "file" || !isDoomed(work.path)),
-      });
-    }
-  }
-  journal.forget(SAVE_CACHE);
-  return ids.size;
-}
-
-function withoutPaths(
-  snapshot: Snapshot,
-  isDoomed: (path: GitPath) => boolean,
-): Snapshot | undefined {
-  const changed = allChanges(snapshot).map(([path]) => path).filter(isDoomed);
-  if (changed.length === 0 && !snapshot.private.some(({ path }) => isDoomed(path))) return;
-  return {
-    ...withParts(snapshot, (part) => ({
-      ...part,
-      changes: part.changes.filter(({ path }) => !isDoomed(part.prefix + path)),
-    })),
-    private: snapshot.private.filter(({ path }) => !isDoomed(path)),
-    skipped: [...snapshot.skipped, ...changed.map((path) => ({ path, reason: "pruned" }))],
-  };
 }

@@ -1,7 +1,10 @@
 // Which checkpoints to let go of: for their age, and when space is short.
 import type { Step } from "../snapshot/step.ts";
 import type { Journal } from "../store/journal.ts";
+import type { Store } from "../store/store.ts";
 import { checkpointsOf } from "./checkpoint.ts";
+import { latestStep } from "./find_checkpoint.ts";
+import { WorktreeHistory } from "./worktree_history.ts";
 
 /** What thinning needs to know of a checkpoint. */
 export interface Aged {
@@ -16,7 +19,7 @@ export interface Aged {
   isRecent: boolean;
 }
 
-const DAY = 86_400_000;
+export const DAY = 86_400_000;
 const EVERY_STEP_FOR = 7 * DAY;
 const TURNS_ALWAYS_KEPT = 20;
 const WITHIN_TURN = ["before-call", "after-call", "subagent-end"];
@@ -54,6 +57,16 @@ export function tooOld(
   return checkpoints.filter(({ time, isLandmark, isRecent }) =>
     !isRecent && now - time > (isLandmark ? history : Math.min(history, EVERY_STEP_FOR))
   );
+}
+
+/**
+ * A worktree's newest checkpoint, and `latest`. It reviews the steps, which marks their losses, so
+ * ask it before {@linkcode agedCheckpoints}.
+ */
+export async function lastToGo(store: Store, journal: Journal): Promise<Set<string>> {
+  using history = await WorktreeHistory.open({ store }, { worktree: journal.worktree });
+  const steps = [journal.log.tail().at(-1), await latestStep(history)];
+  return new Set(steps.flatMap((step) => step?.id ?? []));
 }
 
 /** One way of making room: which checkpoints it takes, and whether only their private files. */

@@ -1,6 +1,6 @@
 // Saves write one uncompressed pack each. Merging them gives deltas, and keeps their number small.
 import { asLines } from "../git/git_path.ts";
-
+import { objectsOf } from "./pack_index.ts";
 import { FORMATS, type Pack, packsIn, type Pool } from "./pool.ts";
 import { Scratch } from "./scratch.ts";
 import type { Store } from "./store.ts";
@@ -62,22 +62,9 @@ export async function repack(
     made.some((pack) => pack.stem.slice(-40) === stem.slice(-40));
   await pool.admit(made).synced;
   using _alone = await store.exclude();
-  pool.discard(packs.filter((pack) => !isRemade(pack)));
-}
-
-/** The ids of a pack's objects, from an index of either version. */
-export function objectsOf({ stem, format }: Pack): string[] {
-  const index = Deno.readFileSync(`${stem}.idx`);
-  const length = format === "sha1" ? 20 : 32;
-  const isFirstVersion = index[0] !== 0xff;
-  const tables = isFirstVersion ? 0 : 8;
-  const count = new DataView(index.buffer, index.byteOffset).getUint32(tables + 255 * 4);
-  const [start, step] = isFirstVersion ? [1028, length + 4] : [1032, length];
-  if (start + count * step > index.length) throw new RangeError(`${stem}.idx is cut short`);
-  return Array.from(
-    { length: count },
-    (_, at) => index.subarray(start + at * step, start + at * step + length).toHex(),
-  );
+  // Git names a pack by its content, so a save can have stored one of these again meanwhile.
+  const times = new Map(pool.packs().map(({ stem, time }) => [stem, time]));
+  pool.discard(packs.filter((pack) => !isRemade(pack) && times.get(pack.stem) === pack.time));
 }
 
 function sizeOf(packs: Pack[]): number {

@@ -6,7 +6,6 @@ import { type Journal, SAVE_CACHE } from "./journal.ts";
 import { preload } from "./read_stored.ts";
 import { dropReceipts } from "./receipt_files.ts";
 import type { Store } from "./store.ts";
-
 import { Transaction } from "./transaction.ts";
 
 /** Drops checkpoints with all their steps. What they changed is counted with the next that stays. */
@@ -19,17 +18,20 @@ export async function dropCheckpoints(
   dropReceipts(({ id }) => ids.has(id));
   let carried: StepChange | undefined;
   for (const segment of journal.log.segments()) {
-    if (!carried && !journal.log.read(segment).steps.some(({ id }) => ids.has(id))) continue;
+    if (!journal.log.read(segment).steps.some(({ id }) => carried || ids.has(id))) continue;
     using _alone = await store.exclude();
     const kept: Step[] = [];
-    for (const step of journal.log.read(segment).steps) {
+    const { steps, unread } = journal.log.read(segment);
+    for (const step of steps) {
       const change = together(carried, step.change);
       carried = ids.has(step.id) ? change : undefined;
       if (!ids.has(step.id)) kept.push({ ...step, change });
     }
-    journal.log.rewrite(segment, kept);
+    journal.log.rewrite(segment, { steps: kept, unread });
   }
   using _alone = await store.exclude();
+  // A worker can have written one since.
+  dropReceipts(({ id }) => ids.has(id));
   const [newest] = journal.log.newestFirst();
   const cache = await journal.recall<{ snapshot: string }>(SAVE_CACHE);
   if (!newest) remove(journal.folder);
@@ -39,8 +41,10 @@ export async function dropCheckpoints(
 /** Takes content out of checkpoints, which keep their ids. Gives the ids of those that had any. */
 export async function stripCheckpoints(
   store: Store,
-  { journal, strip }: {
+  { journal, strip, isInDiffs = false }: {
     journal: Journal;
+    /** Receipts' diffs can hold the content, so those go too. */
+    isInDiffs?: boolean;
     /** The snapshot without the content; `undefined` to leave it as it is. */
     strip(snapshot: Snapshot, step: Step): Snapshot | undefined;
   },
@@ -69,11 +73,13 @@ export async function stripCheckpoints(
       await transaction.commit(() => {});
     }
     using _alone = await store.exclude();
-    const steps = journal.log.read(segment).steps
-      .map((step) => ({ ...step, snapshot: replaced.get(step.id) ?? step.snapshot }));
-    journal.log.rewrite(segment, steps);
-    for (const id of replaced.keys()) ids.add(id);
+    // These come first: after a kill, only the steps tell what is left to do.
+    if (isInDiffs) dropReceipts(({ id }) => replaced.has(id));
     if (replaced.has(journal.log.tail().at(-1)!.id)) journal.forget(SAVE_CACHE);
+    const { steps, unread } = journal.log.read(segment);
+    for (const step of steps) step.snapshot = replaced.get(step.id) ?? step.snapshot;
+    journal.log.rewrite(segment, { steps, unread });
+    for (const id of replaced.keys()) ids.add(id);
   }
   return ids;
 }

@@ -5,9 +5,7 @@ import type { Store } from "./store.ts";
 
 /** Removes what lies around the history and has not been touched since `cutoff`. Hold the upkeep lock. */
 export function forgetOldFiles(store: Store, cutoff: number): void {
-  const isOld = (path: string) =>
-    (ifExists(() => Deno.statSync(path).mtime?.getTime()) ?? Infinity) < cutoff;
-  const inside = (folder: string) => listNames(folder).map((name) => `${folder}/${name}`);
+  const isOld = (path: string) => isOlder(path, cutoff);
   dropReceipts(({ docPath }) => isOld(docPath));
   const folders = [sessionsPath(), ...store.pools().map(({ damagedFolder }) => damagedFolder)];
   folders.flatMap(inside).filter(isOld).forEach(remove);
@@ -17,15 +15,30 @@ export function forgetOldFiles(store: Store, cutoff: number): void {
     for (const name of journal.remembered("loss-")) {
       if (parseInt(name.slice("loss-".length)) < oldest) journal.forget(name);
     }
-    // What a killed process was about to rename into place.
-    const leftovers = [
-      journal.folder,
-      ...inside(journal.folder).filter((path) => /\/(steps|memory)$/.test(path)),
-    ].flatMap(inside);
-    for (const path of leftovers.filter((path) => path.endsWith(".tmp"))) {
-      if (
-        Date.now() - (ifExists(() => Deno.statSync(path).mtime?.getTime()) ?? Infinity) > 60_000
-      ) remove(path);
-    }
   }
+  temporaryFiles(store).filter((path) => isOlder(path, Date.now() - 60_000)).forEach(remove);
+}
+
+/** Removes the copies that nothing can look into, since they may hold content that has to go. */
+export async function forgetLeftovers(store: Store): Promise<void> {
+  remove(store.path("unmigrated"));
+  using _alone = await store.exclude();
+  temporaryFiles(store).filter((path) => /\/(steps|memory)\/[^/]+$/.test(path)).forEach(remove);
+}
+
+/** What a process is about to rename into place, or was when it was killed. */
+function temporaryFiles(store: Store): string[] {
+  const journals = store.journals()
+    .flatMap(({ folder }) => [folder, `${folder}/steps`, `${folder}/memory`]);
+  const pools = store.pools().map(({ folder }) => folder);
+  return [store.path(), store.path("times"), ...pools, ...journals].flatMap(inside)
+    .filter((path) => path.endsWith(".tmp"));
+}
+
+function inside(folder: string): string[] {
+  return listNames(folder).map((name) => `${folder}/${name}`);
+}
+
+function isOlder(path: string, time: number): boolean {
+  return (ifExists(() => Deno.statSync(path).mtime?.getTime()) ?? Infinity) < time;
 }

@@ -1,6 +1,6 @@
 // Takes over a store in format 1. Saves go on meanwhile, and after a kill it starts again.
-import { commonDirOf, mainWorktreeOf } from "../git/find_worktree.ts";
 import * as z from "zod";
+import { commonDirOf, mainWorktreeOf } from "../git/find_worktree.ts";
 import { blobsOf, type Change, type Snapshot } from "../snapshot/snapshot.ts";
 import type { Notes, Step } from "../snapshot/step.ts";
 import { exists, ifExists, makePrivateFolder, readText, remove } from "../system/files.ts";
@@ -65,10 +65,13 @@ export async function migrate(store: Store): Promise<void> {
     const receipt = readJson(`${folder.path}/receipt.json`, OldReceipt);
     return receipt ? [{ ...receipt, folder }] : [];
   }).sort((a, b) => a.order - b.order);
-  const taken = new Set<string>();
   for (const [worktree, own] of Map.groupBy(checkpoints, ({ cwd }) => cwd)) {
-    for (const id of await migrateWorktree(store, { worktree, own })) taken.add(id);
+    await migrateWorktree(store, { worktree, own });
   }
+  // Asked of the journals, since a kill can have left half a folder of one that was taken.
+  const taken = new Set(
+    store.journals().values().flatMap(({ log }) => log.after(0)).map(({ id }) => id),
+  );
   for (const { tool, savedAt } of new Map(checkpoints.map((one) => [one.tool, one])).values()) {
     if (tool && !store.lastTime(tool)) store.noteTime(tool, savedAt);
   }
@@ -83,15 +86,13 @@ export async function migrate(store: Store): Promise<void> {
   for (const name of ["commits", "size", "pruned", "blobs", "order"]) remove(store.path(name));
 }
 
-/** Gives the ids that the worktree's journal has afterwards. */
 async function migrateWorktree(
   store: Store,
   { worktree, own }: { worktree: string; own: OldCheckpoint[] },
-): Promise<Set<string>> {
+): Promise<void> {
   const journal = await store.journal(worktree);
   using transaction = await Transaction.begin(store, { pools: [store.pool(journal.about!.pool)] });
-  const present = journal.log.after(0).toArray();
-  const ids = new Set(present.map(({ id }) => id));
+  const ids = new Set(journal.log.after(0).map(({ id }) => id));
   const needs = { sha1: new Set<string>(), sha256: new Set<string>(), packs: new Set<string>() };
   const steps: Step[] = [];
   for (const checkpoint of own.filter(({ id }) => !ids.has(id))) {
@@ -125,14 +126,17 @@ async function migrateWorktree(
       ifExists(() => Deno.copyFileSync(store.path("commits", format!, file), to));
     }
   }
+  await transaction.commit((bytes) => {
+    // Thinning goes by what each step added, which format 1 did not record.
+    for (const step of steps) step.stored = Math.ceil(bytes / steps.length);
+  });
   // They must come before any step that a hook has added since the upgrade.
+  const [first] = journal.log.after(0);
   steps.reduceRight(
     (next, step) => step.order = Math.min(step.order, next - 1),
-    present[0]?.order ?? Date.now(),
+    first?.order ?? Date.now(),
   );
-  await transaction.commit(() => {});
   journal.log.prepend(steps);
-  return new Set([...ids, ...steps.map(({ id }) => id)]);
 }
 
 async function stepOf(

@@ -10,6 +10,8 @@ export interface Pack {
   /** A save wrote it, so nothing in it is compressed yet. */
   isNew: boolean;
   size: number;
+  /** When it was written, in milliseconds. */
+  time: number;
 }
 
 export const FORMATS: readonly ObjectFormat[] = ["sha1", "sha256"];
@@ -139,8 +141,10 @@ export class Pool {
 export function packsIn(objects: string, format: ObjectFormat): Pack[] {
   return listNames(`${objects}/pack`).filter((name) => name.endsWith(".idx")).flatMap((name) => {
     const stem = `${objects}/pack/${name.slice(0, -".idx".length)}`;
-    const size = ifExists(() => Deno.statSync(`${stem}.pack`).size);
-    return size === undefined ? [] : [{ format, stem, isNew: name.startsWith("new-"), size }];
+    const info = ifExists(() => Deno.statSync(`${stem}.pack`));
+    if (!info) return [];
+    const time = info.mtime?.getTime() ?? 0;
+    return [{ format, stem, isNew: name.startsWith("new-"), size: info.size, time }];
   });
 }
 

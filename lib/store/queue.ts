@@ -38,6 +38,8 @@ export function waitingRequests(): Map<string, string[]> {
 
 /** Takes one of the machine's few worker slots, if one is free. */
 export function takeSlot(): Disposable | undefined {
+  // A worker that is started only to tidy up can come before the first request.
+  makePrivateFolder(queuePath("locks"));
   for (const slot of SLOTS) {
     const taken = tryLock(queuePath("locks", `slot-${slot}`));
     if (taken) return taken;

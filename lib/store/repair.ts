@@ -1,7 +1,7 @@
 import { type Git, GitFailure } from "../git/git.ts";
 import { asLines } from "../git/git_path.ts";
 import { readChunks } from "../system/bytes.ts";
-import { isUnwritable } from "../system/files.ts";
+import { ifExists, isUnwritable } from "../system/files.ts";
 import { type Pack, packsIn, type Pool } from "./pool.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -49,7 +49,9 @@ async function salvage(
   const folder = scratch.objectFolder();
   const git = scratch.writer(pack.format, folder);
   try {
-    using file = Deno.openSync(`${pack.stem}.pack`);
+    using file = ifExists(() => Deno.openSync(`${pack.stem}.pack`));
+    // Another process is repairing it too.
+    if (!file) return;
     const chunks = readChunks(file, file.statSync().size).map((chunk) => chunk.slice());
     await git.run(["unpack-objects", "-r", "-q"], { input: ReadableStream.from(chunks) });
   } catch (error) {

@@ -20,8 +20,8 @@ export class StepLog {
     return listNames(this.folder).filter((name) => /^\d{16}\.jsonl$/.test(name));
   }
 
-  /** A segment's steps, oldest first, and whether every line of it could be read. */
-  read(segment: string): { steps: Step[]; isWhole: boolean } {
+  /** A segment's steps, oldest first, and the lines of it that cannot be read. */
+  read(segment: string): { steps: Step[]; unread: string[] } {
     return parseSteps(this.#text(segment));
   }
 
@@ -71,10 +71,11 @@ export class StepLog {
     }
   }
 
-  /** Replaces a segment's steps, or with none removes it. */
-  rewrite(segment: string, steps: Step[]): void {
-    if (steps.length === 0) remove(`${this.folder}/${segment}`);
-    else replaceFile(`${this.folder}/${segment}`, formatLines(steps), { durable: true });
+  /** Replaces a segment's lines, or with no steps removes it. */
+  rewrite(segment: string, { steps, unread = [] }: { steps: Step[]; unread?: string[] }): void {
+    if (steps.length === 0) return remove(`${this.folder}/${segment}`);
+    const text = unread.join("\n") + formatLines(steps);
+    replaceFile(`${this.folder}/${segment}`, text, { durable: true });
   }
 
   /** Puts steps, oldest first, before all that are there. */
@@ -83,7 +84,7 @@ export class StepLog {
     // Newest first, so that after a kill what is left to do is again older than all that is there.
     for (let end = steps.length; end > 0; end -= 200) {
       const some = steps.slice(Math.max(0, end - 200), end);
-      this.rewrite(segmentName(some[0]!), some);
+      this.rewrite(segmentName(some[0]!), { steps: some });
     }
   }
 
@@ -112,9 +113,9 @@ function formatLines(records: object[]): string {
   return records.map((record) => `\n${JSON.stringify(record)}`).join("");
 }
 
-function parseSteps(text: string): { steps: Step[]; isWhole: boolean } {
+function parseSteps(text: string): { steps: Step[]; unread: string[] } {
   const steps = new Map<unknown, Step>();
-  let isWhole = true;
+  const unread: string[] = [];
   for (const line of text.split("\n")) {
     if (line === "") continue;
     const record = asObject(parseJson(line));
@@ -124,9 +125,11 @@ function parseSteps(text: string): { steps: Step[]; isWhole: boolean } {
       while (steps.has(record.order)) record.order += 0.5;
       steps.set(record.order, record);
     } else if (known) Object.assign(known, record);
-    else isWhole &&= typeof record?.order === "number" && !("trigger" in record);
+    else if (typeof record?.order !== "number" || "snapshot" in record || "id" in record) {
+      unread.push(line);
+    }
   }
-  return { steps: [...steps.values()].sort((a, b) => a.order - b.order), isWhole };
+  return { steps: [...steps.values()].sort((a, b) => a.order - b.order), unread };
 }
 
 /** Plain checks: this is on the hook's path, where a schema library would cost more than the save. */

@@ -58,7 +58,19 @@ export class Store {
 
   /** False in a sandbox that keeps the home folder read-only, and on a full disk. */
   get isWritable(): boolean {
-    return canWriteIn([this.folder, statePath()].find(exists) ?? statePath(".."));
+    const folder = [this.folder, statePath()].find(exists);
+    if (!folder) return canWriteIn(statePath(".."));
+    // A full disk still takes an empty file.
+    const probe = `${folder}/${crypto.randomUUID()}.tmp`;
+    try {
+      Deno.writeTextFileSync(probe, "room", { mode: 0o600 });
+      return true;
+    } catch (error) {
+      if (!isUnwritable(error)) throw error;
+      return false;
+    } finally {
+      if (exists(probe)) remove(probe);
+    }
   }
 
   /** A worktree's history, if it has any. One that was moved takes its history along. */

@@ -1,5 +1,4 @@
 // Finds and deletes the content that no step needs. Only the swap of packs holds saves up.
-import { SAVE_CACHE } from "./journal.ts";
 import type { Git } from "../git/git.ts";
 import { asLines } from "../git/git_path.ts";
 import { readObjects } from "../git/objects.ts";
@@ -7,7 +6,10 @@ import type { ObjectFormat } from "../git/repository.ts";
 import { blobsOf, type SavedCommits, type Snapshot } from "../snapshot/snapshot.ts";
 import { decode } from "../system/bytes.ts";
 import { parseJson } from "../system/json.ts";
-import { compact, objectsOf, repack } from "./compact.ts";
+import { listNames, remove } from "../system/files.ts";
+import { compact, repack } from "./compact.ts";
+import { SAVE_CACHE } from "./journal.ts";
+import { objectsOf } from "./pack_index.ts";
 import { FORMATS, type Pool } from "./pool.ts";
 import { Scratch } from "./scratch.ts";
 import type { Store } from "./store.ts";
@@ -26,12 +28,25 @@ export async function sweep(
     // With no save under way, every pack that is there has its step.
     using _alone = await store.exclude();
     packs = pool.packs();
+    clearHalfPacks(pool);
   }
   const { live, isCertain } = await findLive(store, pool);
   if (!isCertain && !force) return;
   const keeps = (oid: string) => live.has(oid);
   for (const pack of packs) {
     if (!objectsOf(pack).every(keeps)) await repack([pack], { store, pool, keeps });
+  }
+}
+
+/** A kill can leave a pack without its index, or the reverse. Git sees neither. */
+function clearHalfPacks(pool: Pool): void {
+  for (const folder of FORMATS.map((format) => `${pool.objects(format)}/pack`)) {
+    const names = new Set(listNames(folder));
+    for (const name of names) {
+      const stem = name.replace(/\.\w+$/, "");
+      if (!names.has(`${stem}.pack`)) remove(`${folder}/${name}`);
+      else if (!names.has(`${stem}.idx`)) pool.setAside({ stem: `${folder}/${stem}` });
+    }
   }
 }
 
@@ -73,9 +88,11 @@ async function readRoots(store: Store, pool: Pool) {
     if (journal.about && journal.about.pool !== pool.name) continue;
     const cache = await journal.recall<{ snapshot: string }>(SAVE_CACHE);
     if (cache) snapshots.add(cache.snapshot);
+    // The next save takes all that its cache names for stored, in a snapshot or not.
+    for (const [oid] of JSON.stringify(cache ?? "").matchAll(/\b[0-9a-f]{40,64}\b/g)) live.add(oid);
     for (const segment of journal.log.segments()) {
       const read = journal.log.read(segment);
-      isWhole &&= read.isWhole;
+      isWhole &&= read.unread.length === 0;
       for (const { snapshot, notes, reversal } of read.steps) {
         snapshots.add(snapshot);
         for (const oid of [notes, reversal]) if (oid) live.add(oid);

@@ -8,7 +8,16 @@ const MOST_NEW = 32;
 
 /** Whether there is anything for a worker to compact or thin. */
 export function isUpkeepDue(store: Store): boolean {
-  return store.pools().length > 0 && (isThinningDue(store) || store.pools().some(needsCompacting));
+  const pools = store.pools();
+  return pools.length > 0 &&
+    (isThinningDue(store) || pools.some(needsCompacting) || hasGrown(store));
+}
+
+/** Commits come compressed, so they can fill the store while nothing needs compacting. */
+function hasGrown(store: Store): boolean {
+  const since = Date.parse(store.lastTime("measured") ?? "") || 0;
+  const added = store.pools().flatMap((pool) => pool.packs()).filter(({ time }) => time > since);
+  return added.reduce((total, { size }) => total + size, 0) > readLimits().limits.storeSize / 100;
 }
 
 /** Whether a pool is damaged, or has grown by many packs or by a hundredth of the store's limit. */
