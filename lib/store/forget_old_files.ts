@@ -10,7 +10,7 @@ export function forgetOldFiles(store: Store, cutoff: number): void {
   const folders = [sessionsPath(), ...store.pools().map(({ damagedFolder }) => damagedFolder)];
   folders.flatMap(inside).filter(isOld).forEach(remove);
   for (const journal of store.journals()) {
-    if (!exists(journal.worktree)) journal.forget("index-");
+    if (journal.about && !exists(journal.worktree)) journal.forget("index-");
     const oldest = parseInt(journal.log.segments()[0] ?? "0");
     for (const name of journal.remembered("loss-")) {
       if (parseInt(name.slice("loss-".length)) < oldest) journal.forget(name);

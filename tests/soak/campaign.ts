@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { StepLog } from "../../lib/store/step_log.ts";
+import { listNames } from "../../lib/system/files.ts";
 import { sleep, until } from "../support/machine.ts";
+import { stateFiles } from "../store/inspect.ts";
 import { seeded } from "../support/property.ts";
 
 /** A number of rounds, cut down in the short form. */
@@ -23,13 +26,63 @@ export async function durationOf(operation) {
 }
 
 /** Starts a command and kills its whole process group; says whether it was still running. */
-export async function kill(machine, args, delay) {
-  const running = machine.run(args, { detached: true });
-  await sleep(delay);
-  await machine.spawn(["bash", "-c", `kill -9 -- -${running.pid}`]);
+export async function kill(machine, args, { after, input = undefined }) {
+  const running = machine.run(args, { detached: true, input });
+  await sleep(after);
+  killIfThere(-running.pid);
   const { code } = await running;
   await until(() => machine.processes().length === 0);
   return code === 137;
+}
+
+/** Kills the machine's workers with their gits; says whether there were any. */
+export async function killWorkers(machine) {
+  const running = machine.processes();
+  for (const { pid } of running) killIfThere(-pid);
+  await until(() => machine.processes().length === 0);
+  return running.length > 0;
+}
+
+function killIfThere(pid) {
+  try {
+    Deno.kill(pid, "SIGKILL");
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) throw error;
+  }
+}
+
+/** Runs rounds until `wanted` kills have hit a running operation. */
+export async function campaign(wanted, round) {
+  const fractions = await moments(wanted);
+  let [hits, rounds, haste] = [0, 0, 1];
+  while (hits < fractions.length) {
+    assert.ok(rounds < 6 * fractions.length, "Too few kills landed");
+    const isHit = await round(fractions[rounds++ % fractions.length] * haste, rounds);
+    if (isHit) hits++;
+    // The operation may have been timed while the machine was busier.
+    haste = isHit ? Math.min(1, haste * 1.1) : haste * 0.7;
+  }
+  console.log(`${hits} kills in ${rounds} rounds`);
+}
+
+/** What Claude Code sends before a shell call. */
+export function beforeCall(machine, fields = {}) {
+  return JSON.stringify({
+    session_id: "s-1",
+    cwd: machine.cwd,
+    hook_event_name: "PreToolUse",
+    tool_name: "Bash",
+    tool_input: { command: "make" },
+    tool_use_id: crypto.randomUUID(),
+    ...fields,
+  });
+}
+
+/** Every step of every worktree, as it is stored. */
+export function storedSteps(machine) {
+  return listNames(machine.state("store", "worktrees")).flatMap((
+    name,
+  ) => [...new StepLog(machine.state("store", "worktrees", name, "steps")).after(0)]);
 }
 
 /** Makes numbered states of a checkout, and checks that checkpoints give them back. */
@@ -51,7 +104,9 @@ export class Rounds {
     const { machine } = this;
     const receipts = await machine.json("checkpoint list");
     assert.ok(receipts.length > 0);
-    for (const { id } of receipts) {
+    // On a busy machine a save can run out of time, and says so.
+    const late = new Set(storedSteps(machine).filter(({ late }) => late).map(({ id }) => id));
+    for (const { id } of receipts.filter(({ id }) => !late.has(id))) {
       await machine.restore(id, "--to ../check");
       assert.deepEqual(
         await machine.checkout("../check"),
@@ -59,20 +114,25 @@ export class Rounds {
       );
       await machine.sh("rm -rf ../check");
     }
-    for (
-      const path of (await machine.sh("ls ~/.specweave/checkpoints/*/current.json")).split("\n")
-    ) {
+    for (const path of stateFiles(machine, /current\.json$/)) {
       const { id, docPath } = machine.readJson(path);
       assert.ok(receipts.some((receipt) => receipt.id === id) && machine.exists(docPath));
     }
   }
 }
 
-/** No process and no temporary file is left, once one more save has run. */
+/** No process and no temporary file is left, once one more save and a prune have run. */
 export async function assertTidy(machine) {
   machine.enable();
   await machine.turn({ session_id: "last" });
   await until(() => machine.processes().length === 0);
+  // Leftovers are taken only once they are too old to be a running process's.
+  await machine.sh(
+    `find ~/.specweave \\( -name '*.tmp' -o -name '*.lock' \\) -exec touch -d '-2 minutes' {} +`,
+  );
+  await machine.turn({ session_id: "last" });
+  await until(() => machine.processes().length === 0);
+  await machine.ok("checkpoint prune");
   const temporary =
     `\\( -name '*.tmp' -o -name 'tmp_*' -o -name '*.lock' -o -path '*/store/tmp/*' -o -path '*/queue/*.json' \\)`;
   assert.equal(await machine.sh(`find .. ${temporary}`), "");

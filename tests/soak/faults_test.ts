@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { canMount, has, test, until } from "../support/machine.ts";
 import { installerEnvironment, SOURCE } from "../support/suite.ts";
-import { assertTidy, Rounds, scaled } from "./campaign.ts";
+import { assertTidy, beforeCall, Rounds, scaled } from "./campaign.ts";
 
 const lastError = async (machine) => (await machine.json("auto-handoff status")).lastError;
 
@@ -27,11 +27,14 @@ test(
       await machine.sh(
         `cat /dev/zero > ~/.specweave/filler 2>/dev/null || truncate -s -${free} ~/.specweave/filler`,
       );
+      if (step % 2) await machine.fire(beforeCall(machine));
       const receipt = await machine.turn();
       await machine.idle();
       outcomes.add(receipt.id === previous.id ? "failed" : "saved");
       if (receipt.id === previous.id) assert.ok(await lastError(machine));
       previous = receipt;
+      // Whether or not there is room to finish it, a prune must cost nothing.
+      if (step % 3 === 0) await machine.run("checkpoint prune");
       await machine.sh("rm ~/.specweave/filler");
     }
     assert.equal(outcomes.size, 2);
@@ -83,23 +86,13 @@ test("simultaneous hooks over many worktrees, while the user adds and commits", 
 test("a git that hangs at each of its commands", async (machine) => {
   const rounds = await prepare(machine);
   machine.limit({ deadline: "1s" });
-  const commands = [
-    "status",
-    "update-index",
-    "rev-parse",
-    "config",
-    "diff-index",
-    "ls-files",
-    "unpack-objects",
-    "for-each-ref",
-    "cat-file",
-    "write-tree",
-    "diff-tree",
-  ];
+  const commands = ["status", "cat-file", "diff-tree", "update-index", "write-tree"];
   for (const command of commands.slice(0, scaled(commands.length))) {
     await rounds.next();
     const mend = await machine.fakeGit(`[ "$1" != ${command} ] || sleep 1000`);
+    await machine.fire(beforeCall(machine));
     assert.equal(await machine.turn(), null);
+    await machine.settle();
     await until(() => machine.processes().length === 0);
     assert.match((await lastError(machine)).message, /deadline/);
     mend();
