@@ -7,9 +7,13 @@ import type { Scratch } from "./scratch.ts";
 
 /**
  * Checks every pack that a scratch's gits read, saves what can be read of the damaged ones, and
- * says whether there were any. The next save stores again whatever it needs.
+ * says whether there were any. The next save stores again whatever it needs: something was missed,
+ * even if no pack shows it, unless this is only a precaution.
  */
-export async function repairPools(scratch: Scratch): Promise<boolean> {
+export async function repairPools(
+  scratch: Scratch,
+  { isPrecaution = false } = {},
+): Promise<boolean> {
   if (!scratch.store.isWritable) return false;
   let wasDamaged = false;
   for (const pool of scratch.options.pools) {
@@ -20,7 +24,8 @@ export async function repairPools(scratch: Scratch): Promise<boolean> {
       if (code !== 0) damaged.push(pack);
     }
     for (const pack of damaged) await salvage(pack, { pool, scratch });
-    if (damaged.length > 0 || (pool.packs().length > 0 && !pool.epoch())) pool.distrust();
+    const isInDoubt = pool.packs().length > 0 && (!isPrecaution || !pool.epoch());
+    if (damaged.length > 0 || isInDoubt) pool.distrust();
     pool.isSuspect = false;
     wasDamaged ||= damaged.length > 0;
   }

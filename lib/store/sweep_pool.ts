@@ -21,7 +21,7 @@ export async function repairing(
   { pool, work }: { pool: Pool; work: () => Promise<void> },
 ): Promise<void> {
   using scratch = new Scratch(store, { pools: [pool] });
-  if (pool.isSuspect || !pool.epoch()) await repairPools(scratch);
+  if (pool.isSuspect || !pool.epoch()) await repairPools(scratch, { isPrecaution: true });
   try {
     await work();
   } catch (error) {

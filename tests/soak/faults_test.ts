@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { canMount, has, test, until } from "../support/machine.ts";
 import { installerEnvironment, SOURCE } from "../support/suite.ts";
-import { assertTidy, beforeCall, Rounds, scaled } from "./campaign.ts";
+import { assertTidy, beforeCall, Rounds, scaled, storedSteps } from "./campaign.ts";
 
 const lastError = async (machine) => (await machine.json("auto-handoff status")).lastError;
 
@@ -65,7 +65,10 @@ test("simultaneous hooks over many worktrees, while the user adds and commits", 
   await user;
   assert.equal(await lastError(machine), null);
   const receipts = await machine.json("checkpoint list --all");
-  assert.equal(new Set(receipts.map(({ sessionId }) => sessionId)).size, worktrees.length * 3);
+  assert.equal(
+    new Set(storedSteps(machine).map(({ session }) => session)).size,
+    worktrees.length * 3,
+  );
   for (const { id, head } of receipts) {
     assert.equal(
       await machine.sh(
@@ -89,11 +92,11 @@ test("a git that hangs at each of its commands", async (machine) => {
   const commands = ["status", "cat-file", "diff-tree", "update-index", "write-tree"];
   for (const command of commands.slice(0, scaled(commands.length))) {
     await rounds.next();
-    const mend = await machine.fakeGit(`[ "$1" != ${command} ] || sleep 1000`);
+    const mend = await machine.fakeGit(`[ "$1" != ${command} ] || exec sleep 1000`);
     await machine.fire(beforeCall(machine));
     assert.equal(await machine.turn(), null);
     await machine.settle();
-    await until(() => machine.processes().length === 0);
+    await until(() => machine.processes().length === 0, `the end of a hung ${command}`);
     assert.match((await lastError(machine)).message, /deadline/);
     mend();
   }
@@ -107,7 +110,8 @@ test("a clock that jumps back", { needs: has("faketime") }, async (machine) => {
   machine.enable("5m");
   const ids = [];
   for (const offset of ["+10d", "+5d", "+1h"]) {
-    const input = JSON.stringify({ session_id: "s-1", cwd: machine.cwd });
+    // A save that the tool waits for, since a worker would get the real clock.
+    const input = beforeCall(machine);
     await machine.spawn([
       "faketime",
       "--exclude-monotonic",
@@ -117,8 +121,9 @@ test("a clock that jumps back", { needs: has("faketime") }, async (machine) => {
       "usage-guard",
     ], { input });
     await machine.idle();
-    assert.ok(Date.parse(machine.receipt().savedAt) > Date.now());
-    ids.unshift(machine.receipt().id);
+    const { id, at } = storedSteps(machine).at(-1);
+    assert.ok(Date.parse(at) > Date.now());
+    ids.unshift(id);
     await rounds.next();
   }
   ids.unshift((await machine.turn()).id);

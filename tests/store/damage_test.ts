@@ -36,6 +36,19 @@ test("a save after unnoticed damage stores its unchanged files again", async (ma
   assert.deepEqual(await machine.files("../copy"), await machine.files());
 });
 
+test("content that a restore misses is stored again, even if no pack shows why", async (machine) => {
+  await machine.sh("seq 5000 > big; touch -t 202001010000 big");
+  await machine.save();
+  const packs = stateFiles(machine, /\.(pack|idx)$/);
+  const { id } = await saveText(machine, 2);
+  packs.forEach(DAMAGE.missing);
+  const [inventory] = stateFiles(machine, /inventory$/);
+  machine.write(inventory, machine.read(inventory).match(/^epoch .*/m)[0]);
+  await machine.refuses(`restore ${id} --to ../copy`, /damaged/);
+  await machine.restore((await machine.save()).id, "--to ../copy");
+  assert.deepEqual(await machine.files("../copy"), await machine.files());
+});
+
 test("a wrong id in an index costs nothing, even where the file's size and time are the same", async (machine) => {
   const { id } = await saveText(machine, "precious");
   const oid = await machine.sh("git hash-object a.txt");
