@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { assertMigrated, assertRestored, installFormat1, OLD } from "../store/format_1.ts";
 import { canMount, has, test, until } from "../support/machine.ts";
 import { installerEnvironment, SOURCE } from "../support/suite.ts";
 import { assertTidy, beforeCall, Rounds, scaled, storedSteps } from "./campaign.ts";
@@ -42,6 +43,29 @@ test(
     await rounds.assertAllRestore();
   },
 );
+
+test("a disk that fills up at every stage of a migration", {
+  needs: await canMount(),
+}, async (machine) => {
+  await using _disk = await machine.mountSmallDisk("~/.specweave", "2m");
+  const outcomes = new Set();
+  for (let step = 0; step <= scaled(100); step++) {
+    await machine.sh("rm -rf ~/.specweave/store ~/.specweave/checkpoints");
+    const old = installFormat1(machine);
+    const free = Math.round((step / scaled(100)) ** 2 * 80) * 4096;
+    await machine.sh(
+      `cat /dev/zero > ~/.specweave/filler 2>/dev/null || truncate -s -${free} ~/.specweave/filler`,
+    );
+    const { code, stdout, stderr } = await machine.run("list --all --json");
+    if (code === 0) assert.equal(JSON.parse(stdout).length, OLD.length);
+    else assert.match(stderr, /full|space/i);
+    outcomes.add(code);
+    await machine.sh("rm ~/.specweave/filler");
+    await assertMigrated(machine, old);
+    await assertRestored(machine, [OLD[4]]);
+  }
+  assert.equal(outcomes.size, 2);
+});
 
 test("simultaneous hooks over many worktrees, while the user adds and commits", async (machine) => {
   await machine.repository();
