@@ -4,8 +4,7 @@ import type { GitPath } from "../git/git_path.ts";
 import { filtersOff, gitIn, isEnabled, type Layout, type Repository } from "../git/repository.ts";
 import { locate } from "../snapshot/snapshot.ts";
 import { alternates, type Scratch } from "../store/scratch.ts";
-import { exists } from "../system/files.ts";
-import { settledStamp } from "../system/stamp.ts";
+import { currentStamp, settledStamp } from "../system/stamp.ts";
 import { ignoreRules } from "./generated.ts";
 import type { Job } from "./job.ts";
 import { copyIndex, scanIndex, unhide } from "./private_index.ts";
@@ -38,9 +37,11 @@ export async function surveyRepository(layout: Layout, part: Part): Promise<Surv
   const git = onPrivateIndex(plain, { layout, job, path }).with({
     env: kept ? { GIT_OPTIONAL_LOCKS: "1" } : {},
   });
-  const stamp = settledStamp([`${layout.gitDir}/index`, ...layout.sources]);
+  const sources = settledStamp([`${layout.gitDir}/index`, ...layout.sources]);
+  // Git does not check an index's checksum, so a copy that anything else has written is not used.
+  const stamp = () => sources && `${sources},${currentStamp(path)}`;
   const cached = job.previous.repositories[prefix]?.index;
-  const known = kept && stamp && cached?.stamp === stamp && exists(path) ? cached.value : undefined;
+  const known = kept && sources && cached && cached.stamp === stamp() ? cached.value : undefined;
   if (!known) copyIndex(layout, path);
   const answers = Promise.all([
     readStatus(git, { untracked, budget }),
@@ -59,7 +60,7 @@ export async function surveyRepository(layout: Layout, part: Part): Promise<Surv
     await unhide(git, shown.map(([path]) => path));
     status = await readStatus(git, { untracked, budget });
   }
-  if (kept && isLasting) job.next.repositories[prefix]!.index = { stamp, value: scan };
+  if (kept && isLasting) job.next.repositories[prefix]!.index = { stamp: stamp(), value: scan };
   const repository = { ...layout, git: plain, head: status.head, branch: status.branch };
   return { ...scan, status, repository, git };
 }

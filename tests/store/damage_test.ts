@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { canMount, test } from "../support/machine.ts";
 import { DAMAGE, ids, saveText, stateFiles, traces } from "./inspect.ts";
 
@@ -60,6 +61,19 @@ test("a wrong id in an index costs nothing, even where the file's size and time 
   }
   await machine.ok("checkpoint prune");
   assert.equal(await machine.ok(`show ${id}:a.txt`), "precious\n");
+});
+
+test("a damaged copy of the index does not change what is saved", async (machine) => {
+  await machine.sh(
+    "git init -q; echo 1 > a.txt; git add a.txt; touch -t 202001010000 a.txt .git/{index,config,HEAD}",
+  );
+  await machine.save();
+  const { id } = await machine.save();
+  const [copy] = stateFiles(machine, /memory\/index-/);
+  const bytes = Deno.readFileSync(copy);
+  bytes[Buffer.from(bytes).indexOf("a.txt")] ^= 2;
+  Deno.writeFileSync(copy, bytes);
+  assert.equal((await machine.save()).id, id);
 });
 
 test("an empty version file blocks nothing", async (machine) => {
