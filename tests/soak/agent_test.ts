@@ -31,8 +31,8 @@ const action = fc.oneof(
 async function call(agent, { command, work }) {
   const label = `: ${crypto.getRandomValues(new Uint16Array(2)).join(" ")};`;
   await agent.call("Bash", { command: `${label} ${command}` }, work);
-  return storedSteps(agent.machine).find(({ trigger, call, byWorker }) =>
-    trigger === "before-call" && !byWorker && call.text.startsWith(label)
+  return storedSteps(agent.machine).find(({ trigger, call, byWorker, worktree }) =>
+    trigger === "before-call" && !byWorker && worktree === agent.cwd && call.text.startsWith(label)
   );
 }
 

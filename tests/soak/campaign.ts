@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { StepLog } from "../../lib/store/step_log.ts";
+import { Journal } from "../../lib/store/journal.ts";
 import { listNames } from "../../lib/system/files.ts";
 import { sleep, until } from "../support/machine.ts";
 import { stateFiles } from "../store/inspect.ts";
@@ -78,11 +78,12 @@ export function beforeCall(machine, fields = {}) {
   });
 }
 
-/** Every step of every worktree, as it is stored. */
+/** Every step as it is stored, with its worktree. */
 export function storedSteps(machine) {
-  return listNames(machine.state("store", "worktrees")).flatMap((
-    name,
-  ) => [...new StepLog(machine.state("store", "worktrees", name, "steps")).after(0)]);
+  return listNames(machine.state("store", "worktrees")).flatMap((name) => {
+    const { log, worktree } = new Journal(machine.state("store", "worktrees", name));
+    return [...log.after(0)].map((step) => ({ ...step, worktree }));
+  });
 }
 
 /** Makes numbered states of a checkout, and checks that checkpoints give them back. */
