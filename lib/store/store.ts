@@ -12,7 +12,7 @@ import {
   remove,
   walkFiles,
 } from "../system/files.ts";
-import { statePath } from "../system/home.ts";
+import { parentOf, statePath } from "../system/home.ts";
 import { lock, pollLock, tryLock } from "../system/lock.ts";
 import { sha256 } from "../system/sha256.ts";
 import { Journal } from "./journal.ts";
@@ -59,7 +59,7 @@ export class Store {
   /** False in a sandbox that keeps the home folder read-only, and on a full disk. */
   get isWritable(): boolean {
     const folder = [this.folder, statePath()].find(exists);
-    if (!folder) return canWriteIn(statePath(".."));
+    if (!folder) return canWriteIn(parentOf(statePath()));
     // A full disk still takes an empty file.
     const probe = `${folder}/${crypto.randomUUID()}.tmp`;
     try {
