@@ -51,13 +51,15 @@ function killIfThere(pid) {
   }
 }
 
-/** Runs rounds until `wanted` kills have hit a running operation. */
-export async function campaign(wanted, round) {
-  const fractions = await moments(wanted);
+/** Runs rounds until so many kills have hit a running operation. Each gets its delay. */
+export async function campaign({ kills, duration }, round) {
+  const fractions = await moments(kills);
   let [hits, rounds, haste] = [0, 0, 1];
   while (hits < fractions.length) {
     assert.ok(rounds < 6 * fractions.length, "Too few kills landed");
-    const isHit = await round(fractions[rounds++ % fractions.length] * haste, rounds);
+    const fraction = fractions[rounds++ % fractions.length];
+    // Until then the program is only starting.
+    const isHit = await round((0.2 + 0.8 * fraction) * duration * haste, rounds);
     if (isHit) hits++;
     // The operation may have been timed while the machine was busier.
     haste = isHit ? Math.min(1, haste * 1.1) : haste * 0.7;

@@ -15,10 +15,10 @@ async function killChanges(machine, { command, reset }) {
   const wanted = await machine.checkout();
   const safetySaves = async () =>
     (await machine.json("list")).filter(({ trigger }) => trigger === "safety");
-  await campaign(150, async (moment, round) => {
+  await campaign({ kills: 150, duration }, async (after, round) => {
     await reset();
     const [before, known] = [await machine.checkout(), await safetySaves()];
-    const wasRunning = await kill(machine, command, { after: (0.3 + moment * 0.7) * duration });
+    const wasRunning = await kill(machine, command, { after });
     // As after any git that is killed, and as the refusal says.
     await machine.sh("find .git -name '*.lock' -delete");
     const [safety] = (await safetySaves()).slice(0, -known.length || undefined);

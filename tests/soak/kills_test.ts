@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { assertMigrated, assertRestored, installFormat1, OLD } from "../store/format_1.ts";
 import { ids, stateFiles, traces } from "../store/inspect.ts";
-import { sleep, test } from "../support/machine.ts";
+import { sleep, test, until } from "../support/machine.ts";
 import {
   assertTidy,
   beforeCall,
@@ -25,10 +25,10 @@ async function prepare(machine) {
 test("workers killed at any moment", async (machine) => {
   const rounds = await prepare(machine);
   const duration = await durationOf(() => machine.turn());
-  await campaign(250, async (moment) => {
+  await campaign({ kills: 250, duration }, async (after) => {
     await rounds.next();
     await machine.fire();
-    await sleep(moment * duration);
+    await sleep(after);
     return await killWorkers(machine);
   });
   await assertTidy(machine);
@@ -38,9 +38,8 @@ test("workers killed at any moment", async (machine) => {
 test("waited-for and manual saves killed at any moment", async (machine) => {
   const rounds = await prepare(machine);
   const duration = await durationOf(() => machine.fire(beforeCall(machine)));
-  await campaign(250, async (moment, round) => {
+  await campaign({ kills: 250, duration }, async (after, round) => {
     await rounds.next();
-    const after = (0.3 + moment * 0.7) * duration;
     const wasRunning = await (round % 3
       ? kill(machine, "usage-guard", { after, input: beforeCall(machine) })
       : kill(machine, "save", { after }));
@@ -48,7 +47,9 @@ test("waited-for and manual saves killed at any moment", async (machine) => {
     if (round % 2) {
       await machine.fire(beforeCall(machine));
     }
-    await machine.idle();
+    await until(() =>
+      machine.processes().length === 0
+    );
     return wasRunning;
   });
   await assertTidy(machine);
@@ -70,9 +71,9 @@ test("compactions killed at any moment", async (machine) => {
   await save();
   const duration = await durationOf(() => machine.ok("checkpoint-worker"));
   assert.deepEqual(stateFiles(machine, /new-/), []);
-  await campaign(250, async (moment) => {
+  await campaign({ kills: 250, duration }, async (after) => {
     await save();
-    return await kill(machine, "checkpoint-worker", { after: (0.4 + moment * 0.6) * duration });
+    return await kill(machine, "checkpoint-worker", { after });
   });
   await assertTidy(machine);
   await rounds.assertAllRestore();
@@ -88,14 +89,14 @@ test("prunes killed at any moment", async (machine) => {
   };
   for (const _ of [1, 2, 3, 4, 5]) await save();
   const duration = await durationOf(() => machine.ok(`checkpoint prune ${ids.shift()}`));
-  await campaign(200, async (moment, round) => {
+  await campaign({ kills: 200, duration }, async (after, round) => {
     await save();
     // The current receipt and the oldest, by turns.
     const doomed = round % 3 ? ids.shift() : ids.pop();
     const wasRunning = await kill(
       machine,
       `checkpoint prune ${doomed}`,
-      { after: (0.2 + moment * 0.8) * duration },
+      { after },
     );
     assert.partialDeepStrictEqual(
       (await machine.json("checkpoint list")).map(({ id }) => id).reverse(),
@@ -117,11 +118,9 @@ test("`prune -- PATH` killed at any moment leaves no trace once it is run again"
   };
   const saved = [await save()];
   const duration = await durationOf(() => machine.ok("checkpoint prune -- private"));
-  await campaign(100, async (moment) => {
+  await campaign({ kills: 100, duration }, async (after) => {
     saved.push(await save());
-    const wasRunning = await kill(machine, "checkpoint prune -- private", {
-      after: moment * duration,
-    });
+    const wasRunning = await kill(machine, "checkpoint prune -- private", { after });
     await machine.ok("checkpoint prune -- private");
     assert.deepEqual(await traces(machine, "marzipan"), []);
     assert.equal(await machine.ok(`show ${saved.at(-1)}:a.txt`), machine.read("a.txt"));
@@ -134,7 +133,7 @@ test("migrations killed at any moment, and while hooks fire", async (machine) =>
   installFormat1(machine);
   machine.enable();
   const duration = await durationOf(() => machine.ok("list"));
-  await campaign(150, async (moment, round) => {
+  await campaign({ kills: 150, duration }, async (after, round) => {
     await machine.sh("rm -r ~/.specweave/store ~/.specweave/checkpoints");
     const old = installFormat1(machine);
     machine.write("a.txt", `${round}\n`);
@@ -142,7 +141,7 @@ test("migrations killed at any moment, and while hooks fire", async (machine) =>
       ? []
       : [beforeCall(machine, { session_id: "new" }), { session_id: "new" }];
     const [wasRunning] = await Promise.all([
-      kill(machine, "list", { after: (0.2 + moment * 0.7) * duration }),
+      kill(machine, "list", { after }),
       ...hooks.map((payload) => machine.fire(payload)),
     ]);
     await machine.idle();

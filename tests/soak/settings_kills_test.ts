@@ -14,10 +14,8 @@ test("`on` killed at any moment damages no setting, and `off` still returns the 
   const before = await listing();
   const duration = await durationOf(() => machine.ok("auto-handoff on --statusline"));
   await machine.ok("auto-handoff off");
-  await campaign(250, async (moment, round) => {
-    const wasRunning = await kill(machine, "auto-handoff on --statusline", {
-      after: moment * duration,
-    });
+  await campaign({ kills: 250, duration }, async (after, round) => {
+    const wasRunning = await kill(machine, "auto-handoff on --statusline", { after });
     for (const path of Object.keys(originals)) machine.readJson(path);
     if (round % 2) await machine.ok("auto-handoff on --statusline");
     await machine.ok("auto-handoff off");
@@ -39,11 +37,9 @@ test("fd-checkpoint killed at any moment loses nothing", async (machine) => {
   machine.copyFixture("flowdeck/08-new-topic-after-done", workspace);
   const duration = await durationOf(result);
   const expected = await result();
-  await campaign(100, async (moment) => {
+  await campaign({ kills: 100, duration }, async (after) => {
     machine.copyFixture("flowdeck/08-new-topic-after-done", workspace);
-    const wasRunning = await kill(machine, "fd-checkpoint", {
-      after: (0.5 + moment / 2) * duration,
-    });
+    const wasRunning = await kill(machine, "fd-checkpoint", { after });
     assert.deepEqual(await result(), expected);
     return wasRunning;
   });
