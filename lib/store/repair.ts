@@ -1,15 +1,19 @@
 import { type Git, GitFailure } from "../git/git.ts";
 import { asLines } from "../git/git_path.ts";
 import { readChunks } from "../system/bytes.ts";
-import { isUnwritable } from "../system/files.ts";
+import { ifExists, isUnwritable } from "../system/files.ts";
 import { type Pack, packsIn, type Pool } from "./pool.ts";
 import type { Scratch } from "./scratch.ts";
 
 /**
  * Checks every pack that a scratch's gits read, saves what can be read of the damaged ones, and
- * says whether there were any. The next save stores again whatever it needs.
+ * says whether there were any. The next save stores again whatever it needs: something was missed,
+ * even if no pack shows it, unless this is only a precaution.
  */
-export async function repairPools(scratch: Scratch): Promise<boolean> {
+export async function repairPools(
+  scratch: Scratch,
+  { isPrecaution = false } = {},
+): Promise<boolean> {
   if (!scratch.store.isWritable) return false;
   let wasDamaged = false;
   for (const pool of scratch.options.pools) {
@@ -20,7 +24,8 @@ export async function repairPools(scratch: Scratch): Promise<boolean> {
       if (code !== 0) damaged.push(pack);
     }
     for (const pack of damaged) await salvage(pack, { pool, scratch });
-    if (damaged.length > 0 || (pool.packs().length > 0 && !pool.epoch())) pool.distrust();
+    const isInDoubt = pool.packs().length > 0 && (!isPrecaution || !pool.epoch());
+    if (damaged.length > 0 || isInDoubt) pool.distrust();
     pool.isSuspect = false;
     wasDamaged ||= damaged.length > 0;
   }
@@ -49,7 +54,9 @@ async function salvage(
   const folder = scratch.objectFolder();
   const git = scratch.writer(pack.format, folder);
   try {
-    using file = Deno.openSync(`${pack.stem}.pack`);
+    using file = ifExists(() => Deno.openSync(`${pack.stem}.pack`));
+    // Another process is repairing it too.
+    if (!file) return;
     const chunks = readChunks(file, file.statSync().size).map((chunk) => chunk.slice());
     await git.run(["unpack-objects", "-r", "-q"], { input: ReadableStream.from(chunks) });
   } catch (error) {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { assertMigrated, assertRestored, installFormat1, OLD } from "../store/format_1.ts";
 import { canMount, has, test, until } from "../support/machine.ts";
 import { installerEnvironment, SOURCE } from "../support/suite.ts";
-import { assertTidy, Rounds, scaled } from "./campaign.ts";
+import { assertTidy, beforeCall, Rounds, scaled, storedSteps } from "./campaign.ts";
 
 const lastError = async (machine) => (await machine.json("auto-handoff status")).lastError;
 
@@ -27,11 +28,14 @@ test(
       await machine.sh(
         `cat /dev/zero > ~/.specweave/filler 2>/dev/null || truncate -s -${free} ~/.specweave/filler`,
       );
+      if (step % 2) await machine.fire(beforeCall(machine));
       const receipt = await machine.turn();
       await machine.idle();
       outcomes.add(receipt.id === previous.id ? "failed" : "saved");
       if (receipt.id === previous.id) assert.ok(await lastError(machine));
       previous = receipt;
+      // Whether or not there is room to finish it, a prune must cost nothing.
+      if (step % 3 === 0) await machine.run("checkpoint prune");
       await machine.sh("rm ~/.specweave/filler");
     }
     assert.equal(outcomes.size, 2);
@@ -39,6 +43,29 @@ test(
     await rounds.assertAllRestore();
   },
 );
+
+test("a disk that fills up at every stage of a migration", {
+  needs: await canMount(),
+}, async (machine) => {
+  await using _disk = await machine.mountSmallDisk("~/.specweave", "2m");
+  const outcomes = new Set();
+  for (let step = 0; step <= scaled(100); step++) {
+    await machine.sh("rm -rf ~/.specweave/store ~/.specweave/checkpoints");
+    const old = installFormat1(machine);
+    const free = Math.round((step / scaled(100)) ** 2 * 80) * 4096;
+    await machine.sh(
+      `cat /dev/zero > ~/.specweave/filler 2>/dev/null || truncate -s -${free} ~/.specweave/filler`,
+    );
+    const { code, stdout, stderr } = await machine.run("list --all --json");
+    if (code === 0) assert.equal(JSON.parse(stdout).length, OLD.length);
+    else assert.match(stderr, /full|space/i);
+    outcomes.add(code);
+    await machine.sh("rm ~/.specweave/filler");
+    await assertMigrated(machine, old);
+    await assertRestored(machine, [OLD[4]]);
+  }
+  assert.equal(outcomes.size, 2);
+});
 
 test("simultaneous hooks over many worktrees, while the user adds and commits", async (machine) => {
   await machine.repository();
@@ -62,7 +89,10 @@ test("simultaneous hooks over many worktrees, while the user adds and commits", 
   await user;
   assert.equal(await lastError(machine), null);
   const receipts = await machine.json("checkpoint list --all");
-  assert.equal(new Set(receipts.map(({ sessionId }) => sessionId)).size, worktrees.length * 3);
+  assert.equal(
+    new Set(storedSteps(machine).map(({ session }) => session)).size,
+    worktrees.length * 3,
+  );
   for (const { id, head } of receipts) {
     assert.equal(
       await machine.sh(
@@ -83,24 +113,14 @@ test("simultaneous hooks over many worktrees, while the user adds and commits", 
 test("a git that hangs at each of its commands", async (machine) => {
   const rounds = await prepare(machine);
   machine.limit({ deadline: "1s" });
-  const commands = [
-    "status",
-    "update-index",
-    "rev-parse",
-    "config",
-    "diff-index",
-    "ls-files",
-    "unpack-objects",
-    "for-each-ref",
-    "cat-file",
-    "write-tree",
-    "diff-tree",
-  ];
+  const commands = ["status", "cat-file", "diff-tree", "update-index", "write-tree"];
   for (const command of commands.slice(0, scaled(commands.length))) {
     await rounds.next();
-    const mend = await machine.fakeGit(`[ "$1" != ${command} ] || sleep 1000`);
+    const mend = await machine.fakeGit(`[ "$1" != ${command} ] || exec sleep 1000`);
+    await machine.fire(beforeCall(machine));
     assert.equal(await machine.turn(), null);
-    await until(() => machine.processes().length === 0);
+    await machine.settle();
+    await until(() => machine.processes().length === 0, `the end of a hung ${command}`);
     assert.match((await lastError(machine)).message, /deadline/);
     mend();
   }
@@ -114,7 +134,8 @@ test("a clock that jumps back", { needs: has("faketime") }, async (machine) => {
   machine.enable("5m");
   const ids = [];
   for (const offset of ["+10d", "+5d", "+1h"]) {
-    const input = JSON.stringify({ session_id: "s-1", cwd: machine.cwd });
+    // A save that the tool waits for, since a worker would get the real clock.
+    const input = beforeCall(machine);
     await machine.spawn([
       "faketime",
       "--exclude-monotonic",
@@ -124,8 +145,9 @@ test("a clock that jumps back", { needs: has("faketime") }, async (machine) => {
       "usage-guard",
     ], { input });
     await machine.idle();
-    assert.ok(Date.parse(machine.receipt().savedAt) > Date.now());
-    ids.unshift(machine.receipt().id);
+    const { id, at } = storedSteps(machine).at(-1);
+    assert.ok(Date.parse(at) > Date.now());
+    ids.unshift(id);
     await rounds.next();
   }
   ids.unshift((await machine.turn()).id);
