@@ -1,4 +1,4 @@
 // The entry point of the process that a hook starts.
 import { runWorker } from "../lib/auto/worker.ts";
 
-await runWorker();
+await runWorker(Deno.stdout);

@@ -24,6 +24,8 @@ import { Sandbox } from "./sandbox.ts";
 import type { Batch, WORKER_JOBS } from "./worker_jobs.ts";
 
 type WorkerSandbox = Sandbox<typeof WORKER_JOBS>;
+/** The way to the process that looks after a worker on Windows. */
+type Pipe = Pick<Deno.FsFile, "writeSync">;
 
 /** Compacting a large store takes far longer than a save may. */
 const UPKEEP_DEADLINE = 30 * 60_000;
@@ -32,12 +34,12 @@ const LAST_CHANCES = ["limit", "session-end", "manual"];
 const HIDDEN = "--hidden";
 
 /** Saves what is queued, tidies up, then returns. At a deadline it ends this process and its children. */
-export async function runWorker(): Promise<void> {
+export async function runWorker(toParent: Pipe): Promise<void> {
   if (IS_WINDOWS && !Deno.args.includes(HIDDEN)) return await runHidden();
   using sandbox: WorkerSandbox = new Sandbox(entryPoint("main_sandbox"));
 
   do {
-    if (await drainQueue(sandbox) === "timed out") return await killProcessTree();
+    if (await drainQueue(sandbox) === "timed out") return await killProcessTree(toParent);
   } while (hasWork());
   sweepTornRequests();
 
@@ -46,7 +48,7 @@ export async function runWorker(): Promise<void> {
     () => clearError(homeDir()),
     (error) => recordError(homeDir(), `Cannot tidy the store: ${messageOf(error)}`),
   );
-  if (await outlasts(tidying, UPKEEP_DEADLINE)) await killProcessTree();
+  if (await outlasts(tidying, UPKEEP_DEADLINE)) await killProcessTree(toParent);
 }
 
 /** Leaves the work to a second process, whose gits open no windows. */
@@ -148,9 +150,9 @@ async function prepare(requests: HookRequest[]): Promise<Batch> {
 }
 
 /** Ends this process and all that it has started. A new worker takes what is left in the queue. */
-async function killProcessTree(): Promise<void> {
+async function killProcessTree(toParent: Pipe): Promise<void> {
   if (IS_WINDOWS) {
-    Deno.stdout.writeSync(encode("kill\n"));
+    toParent.writeSync(encode("kill\n"));
     // Its children can be found only for as long as this process lives.
     await delay(60_000);
     Deno.exit(1);
