@@ -54,7 +54,7 @@ Deno.test("no files import each other in a circle", () => {
 });
 
 Deno.test("nothing in lib prints", () => {
-  const printing = /console\.|Deno\.std(out|err)\.write/;
+  const printing = /\bconsole\.\w|Deno\.std(out|err)\.write/;
   assert.deepEqual(
     files.filter((file) => file.startsWith("lib/") && printing.test(textOf(file))),
     [],
