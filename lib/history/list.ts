@@ -67,9 +67,9 @@ export async function* filteredSteps(
   const isAsked = paths?.length ? within(paths) : undefined;
   const holding = lost ? `"lost":` : tool && tool !== "you" ? `"tool":${JSON.stringify(tool)}` : "";
   const result = await review(history);
-  const closed = new Set(result.state.losses.filter((loss) => !isOpen(loss)).map(({ key }) => key));
+  const records = Map.groupBy(result.state.losses, ({ key }) => Math.floor(key));
   for (const reviewed of reviewedSteps(history, result, { holding })) {
-    const step = closed.has(reviewed.order) ? { ...reviewed, isBack: true } : reviewed;
+    const step = { ...reviewed, isBack: records.get(reviewed.order)?.some(isOpen) === false };
     const { change } = step;
     if (since && Date.parse(step.at) < since.getTime()) return;
     if ((lost && !change?.lost) || (tool && authorOf(step) !== tool)) continue;

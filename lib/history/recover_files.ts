@@ -70,6 +70,7 @@ export async function wishForFiles(
     state.wishes.files.set(file.path, merged === "clash" ? presentAt(file) : merged);
   }
   const obstacleTo = await findObstacles([...byPath.keys()], state);
+  const lostFolders = new Set(byPath.keys().flatMap(foldersOf));
   const savedFiles = new Map<Snapshot, Map<GitPath, FileEntry>>();
   for (const [path, [newest, ...older]] of byPath) {
     // Of several lost versions the largest takes the file's place.
@@ -77,7 +78,8 @@ export async function wishForFiles(
     const saved = savedFiles.getOrInsertComputed(main!.from, ownFiles);
     const wanted = main!.isPrivate ? state.privateFiles : state.wishes.files;
     const isUnsaved = !presentAt(main!) && snapshot.skipped.some((skip) => skip.path === path);
-    const obstacle = obstacleTo(path);
+    // Both a file and a folder of one name can have been lost.
+    const obstacle = obstacleTo(path) ?? (lostFolders.has(`${path}/`) ? path : undefined);
     const beside = () => besideName(path, { taken: obstacle ?? path, state });
     const merged = isUnsaved || obstacle || hasNewerLog(path, { saved, state })
       ? "clash"
@@ -162,13 +164,16 @@ function besideName(
   path: GitPath,
   { taken, state }: { taken: GitPath; state: Recovering },
 ): GitPath {
-  const { captured: { root }, wishes, privateFiles } = state;
+  const { captured: { root }, wishes, privateFiles, beside } = state;
   for (let number = 1;; number++) {
     const renamed = taken.replace(
       /(?<=[^/])(\.[^./]+)?$/,
       (ending) => `.recovered${number > 1 ? `-${number}` : ""}${ending}`,
     );
     const name = renamed + path.slice(taken.length);
+    const clashes = ([, copy]: GitPath[]) =>
+      copy!.startsWith(`${name}/`) || name.startsWith(`${copy}/`);
+    if (beside.some(clashes)) continue;
     if (!exists(locate(root, renamed)) && !wishes.files.has(name) && !privateFiles.has(name)) {
       return name;
     }

@@ -70,7 +70,7 @@ export async function lossesSince(
   const read = <T>(oid: string | undefined) => tryReadJson<T>(history.transaction, oid);
   const before = await read<Snapshot>(state.baseline?.snapshot);
   const comparison = await compare([before ?? asCommitted(after), after], { history, released });
-  if (!before) return { comparison, found: [] };
+
   const authors = new Map(state.files.map(([path, author]) => [path, author]));
   const search = { history, cause, authorAt: (path: GitPath) => authors.get(path) ?? "user" };
   const found = [];
@@ -88,11 +88,16 @@ export async function lossesSince(
       work: (await findLostFiles(await compare([copies, now], { history }), search)).lost,
     });
   }
-  const reversal = await read<Reversal>(state.baseline!.reversal);
+  const reversal = await read<Reversal>(state.baseline?.reversal);
   // Where a sandbox kept our own command from recording what it changed, only its call tells.
   const isOurs = cause.by === "specweave" && !reversal;
-  const work = isOurs ? [] : await findLosses(comparison, search);
-  found.push({ before: state.baseline!, work: work.filter((one) => !isOnPurpose(one, reversal)) });
+  if (before && !isOurs) {
+    const work = await findLosses(comparison, search);
+    found.push({
+      before: state.baseline!,
+      work: work.filter((one) => !isOnPurpose(one, reversal)),
+    });
+  }
   const seen = new Set<string>();
   for (const loss of found) {
     loss.work = loss.work.filter((one) => !seen.has(keyOf(one)) && seen.add(keyOf(one)));

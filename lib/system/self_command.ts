@@ -5,7 +5,7 @@ const V8_FLAGS = [
   // A function that is compiled at its first call misses Deno's cache, which adds a fifth to a save.
   "--no-lazy",
   // A hook is over before helper threads, or machine code for what runs a few times, pay off.
-  "--single-threaded",
+  "--no-parallel-scavenge",
   "--no-sparkplug",
   "--regexp-tier-up-ticks=20",
 ];

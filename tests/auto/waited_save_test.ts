@@ -46,7 +46,7 @@ test("with git hanging the call goes ahead, its target is saved, and a worker do
   needs: LINUX,
 }, async (machine) => {
   const agent = await start(machine);
-  await agent.turn("Begin", () => {});
+
   machine.write("target.txt", lines("target", 10));
   machine.write("other.txt", "other\n");
   await machine.fakeGit(`until [ -e "${machine.root}/go" ]; do sleep 0.05; done`);

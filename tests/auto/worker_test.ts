@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { listNames } from "../../lib/system/files.ts";
-import { canMount, has, LINUX, test, until, WINDOWS } from "../support/machine.ts";
+import { canMount, has, LINUX, test, THOROUGH, until, WINDOWS } from "../support/machine.ts";
 
 async function prepare(machine) {
   await machine.repository();
@@ -177,7 +177,7 @@ test("saves never disturb a user who is adding and committing", async (machine) 
 });
 
 test("memory stays under 150 MB for a large diff and a huge transcript", {
-  needs: LINUX && has("time"),
+  needs: THOROUGH && LINUX && has("time"),
 }, async (machine) => {
   await machine.repository("head -c 40000000 /dev/urandom > big.bin");
   await machine.sh(

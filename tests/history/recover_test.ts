@@ -80,3 +80,24 @@ test("in a fresh clone the branch, its commits and the staged state come back ex
   await machine.ok("restore --yes");
   assert.deepEqual(await machine.checkout(), before);
 });
+
+for (const [name, last] of [["free", "true"], ["taken again", "echo third > src"]]) {
+  test(`a lost folder and a lost file of one name both come back, with the name ${name}`, async (machine) => {
+    const agent = await start(machine);
+    await agent.turn("Churn", async () => {
+      for (
+        const line of [
+          "mkdir src; echo inner > src/x",
+          "rm -r src",
+          "echo outer > src",
+          "rm src",
+          last,
+        ]
+      ) {
+        await agent.shell(line);
+      }
+    });
+    await recover(machine);
+    assert.match(await machine.sh("grep -rh . src* | sort | xargs"), /^inner outer( third)?$/);
+  });
+}

@@ -3,10 +3,11 @@ import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { buildArchive } from "../../lib/install/release.ts";
 import { listNames } from "../../lib/system/files.ts";
-import { test, WINDOWS } from "../support/machine.ts";
+import { test, THOROUGH, WINDOWS } from "../support/machine.ts";
 import { installerEnvironment, SOURCE } from "../support/suite.ts";
 
 const posix = { needs: !WINDOWS };
+const slow = { needs: posix.needs && THOROUGH };
 
 /** Runs the installer on a machine that has no program yet. */
 async function install(machine, flags, { from = SOURCE, deno = Deno.execPath(), env = {} } = {}) {
@@ -72,7 +73,7 @@ test(
 
 test(
   "an install from the release archive works, upgrades without changing a setting, and uninstalls",
-  posix,
+  slow,
   async (machine) => {
     await blank(machine);
     await machine.sh(
@@ -99,7 +100,7 @@ test(
 
 test(
   "a binary that fails the proof gives way to the bundle, and another specweave is not shadowed",
-  posix,
+  slow,
   async (machine) => {
     await blank(machine);
     machine.write("../bin/specweave", "#!/bin/sh\n", 0o755);
@@ -130,7 +131,7 @@ test("without git the installer fails, and installs nothing", posix, async (mach
   ]);
 });
 
-test("under a linked home folder a save works, and cannot start Deno", posix, async (machine) => {
+test("under a linked home folder a save works, and cannot start Deno", slow, async (machine) => {
   await blank(machine, join(machine.root, "disk"));
   const home = machine.env.HOME = join(machine.root, "home");
   Deno.symlinkSync(machine.home, home);

@@ -11,6 +11,8 @@ import { feed } from "../../lib/system/shell.ts";
 export const PROGRAM = Deno.env.get("SPECWEAVE_PROGRAM");
 export const FIXTURES = join(import.meta.dirname, "..", "fixtures");
 export const WINDOWS = Deno.build.os === "windows";
+/** Whether to run the slow tests too, as CI does. */
+export const THOROUGH = Deno.env.has("THOROUGH");
 export const LINUX = Deno.build.os === "linux";
 
 const GIT_CONFIG = `[user]

@@ -1,11 +1,11 @@
 import * as fc from "fast-check";
-import { Machine } from "./machine.ts";
+import { Machine, THOROUGH } from "./machine.ts";
 
-/** The same cases every time, unless SEED says otherwise. RUNS multiplies their number. */
+/** The same cases every time, unless SEED says otherwise. A quick run has a third; RUNS multiplies them. */
 export function seeded(runs) {
   return {
     seed: Number(Deno.env.get("SEED") ?? 1),
-    numRuns: Math.ceil(runs * Number(Deno.env.get("RUNS") ?? 1)),
+    numRuns: Math.ceil(runs * Number(Deno.env.get("RUNS") ?? (THOROUGH ? 1 : 1 / 3))),
     includeErrorInReport: true,
   };
 }

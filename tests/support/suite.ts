@@ -34,7 +34,7 @@ export async function withProgram(work) {
       );
     }
     const settings = Object.entries(Deno.env.toObject()).filter(([name]) =>
-      /^(SEED|RUNS|NO_COLOR|DENO_JOBS)$/.test(name)
+      /^(SEED|RUNS|THOROUGH|NO_COLOR|DENO_JOBS)$/.test(name)
     );
     return await work({
       ...env,

@@ -42,7 +42,9 @@ export async function* listLosses(scene: Scene, { all = false } = {}): AsyncGene
     released,
     cause: cause.by === "specweave" ? { by: "user" as const } : cause,
   };
-  const { found } = state.baseline ? await lossesSince(since, { history, state }) : { found: [] };
+  const { found } = state.baseline || state.unfinished.length > 0
+    ? await lossesSince(since, { history, state })
+    : { found: [] };
   const placed = (loss: Loss): OpenLoss[] => {
     const [stepBefore, stepAfter] = [loss.before, loss.after].map((order) =>
       history.journal?.log.at(order)
