@@ -150,6 +150,6 @@ Deno.test(
       assert.deepEqual(destroyed.filter((file) => !isNamed(file)), [], line);
     };
     await fc.assert(fc.property(template, path, path, context, check), seeded(120));
-    assert.ok(destructive > 30);
+    assert.ok(destructive > seeded(120).numRuns / 4);
   },
 );
