@@ -44,6 +44,8 @@ export class WorktreeHistory implements Disposable {
   ): Promise<WorktreeHistory> {
     // A sandbox may leave nothing but the worktree writable. A save never writes there.
     lastResort ??= !create && isFolder(worktree) ? worktree : undefined;
+    // A prune must not remove the journal before the transaction holds the store.
+    using _early = create ? await store.share() : undefined;
     const journal = await (create ? store.journal(worktree) : store.find(worktree));
     const pools = [store.pool(journal?.about?.pool ?? await store.poolNameFor(worktree))];
     return new WorktreeHistory(
