@@ -62,7 +62,7 @@ export type { Shown } from "./lib/history/show.ts";
 export type { UndoOptions, UndoResult } from "./lib/history/undo.ts";
 export type { HeadPreview, Preview } from "./lib/restore/preview.ts";
 export type { Skip } from "./lib/snapshot/snapshot.ts";
-export type { Trigger } from "./lib/snapshot/step.ts";
+export type { Moment, Trigger } from "./lib/snapshot/step.ts";
 export type { FailureOptions } from "./lib/system/failure.ts";
 export type { HandoffNotes } from "./lib/document/handoff_document.ts";
 export type { Route } from "./lib/transfer/choose_remote.ts";

@@ -3,8 +3,8 @@ import type { GitPath } from "../git/git_path.ts";
 import type { Stash } from "../git/stashes.ts";
 import type { Skip } from "./snapshot.ts";
 
-/** Why a save was made. `safety` precedes one of our own changes, and `applied` follows it. */
-export type Trigger =
+/** When a hook fired. `turn` is a turn that finished, and `limit` one that failed for any cause. */
+export type Moment =
   | "session-start"
   | "prompt"
   | "before-call"
@@ -13,11 +13,10 @@ export type Trigger =
   | "subagent-end"
   | "turn"
   | "limit"
-  | "session-end"
-  | "manual"
-  | "handoff"
-  | "safety"
-  | "applied";
+  | "session-end";
+
+/** Why a save was made. `safety` precedes one of our own changes, and `applied` follows it. */
+export type Trigger = Moment | "manual" | "handoff" | "safety" | "applied";
 
 /** A tool call, redacted. */
 export interface CallRecord {

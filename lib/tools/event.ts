@@ -1,16 +1,8 @@
 // What a hook's payload says, in terms that no longer depend on the tool.
 
-/** When a hook fired. `turn` is a turn that finished, and `limit` one that failed for any cause. */
-export type Moment =
-  | "session-start"
-  | "prompt"
-  | "before-call"
-  | "after-call"
-  | "interrupt"
-  | "subagent-end"
-  | "turn"
-  | "limit"
-  | "session-end";
+import type { Moment } from "../snapshot/step.ts";
+
+export type { Moment };
 
 /** Something that a call will destroy. Paths are absolute, and need not exist. */
 export type Target =

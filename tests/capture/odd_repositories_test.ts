@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import { recover, startAgent } from "../support/agent.ts";
-import { gitIsAtLeast, LINUX, test, WINDOWS } from "../support/machine.ts";
+import { LINUX, test, WINDOWS } from "../support/machine.ts";
 
-const HAS_REFTABLE = await gitIsAtLeast("2.45");
+const { stdout } = await new Deno.Command("git", { args: ["version"] }).output();
+const [VERSION] = /\d+\.\d+/.exec(new TextDecoder().decode(stdout));
+const HAS_REFTABLE = VERSION.localeCompare("2.45", "en", { numeric: true }) >= 0;
 
 test("a file that never holds still does not stop the rest from being saved", async (machine) => {
   await machine.repository();

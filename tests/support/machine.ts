@@ -380,10 +380,3 @@ export async function canMount() {
 export function has(program) {
   return Deno.env.get("PATH").split(delimiter).some((folder) => exists(join(folder, program)));
 }
-
-/** Whether git is of a version, such as `2.45`, or later. */
-export async function gitIsAtLeast(version) {
-  const { stdout } = await new Deno.Command("git", { args: ["version"] }).output();
-  const [found] = /\d+\.\d+/.exec(Buffer.from(stdout).toString());
-  return found.localeCompare(version, "en", { numeric: true }) >= 0;
-}
