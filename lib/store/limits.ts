@@ -79,37 +79,46 @@ const KINDS: Record<keyof Limits, Kind> = {
   },
 };
 
+/** What holds while a mistake may have been meant to keep something private. */
+const CAUTIOUS = { ignored: false, outside: false };
+/** A string, to be kept; or else a comment or a trailing comma. */
+const STRING_OR_EXTRA = /("(?:\\.|[^"\\])*")|\/\/.*|\/\*[^]*?\*\/|,(?=(?:\s|\/\/.*)*[}\]])/g;
+
 /**
  * The limits in `~/.specweave/limits.json` over the defaults. A mistake there must not stop a save,
- * so it gives a `problem` and the defaults; do not prune by those. The file may have been meant to
- * keep something private, so no ignored or outside file is saved until it is corrected.
+ * so it gives a `problem` beside all that could be read; do not prune by those.
  */
-export function readLimits(): { limits: Limits; problem?: Failure } {
+export function readLimits(): { limits: Limits; problem?: Failure | undefined } {
+  const path = statePath("limits.json");
+  let text;
   try {
-    return { limits: { ...DEFAULT_LIMITS, ...readOverrides(statePath("limits.json")) } };
+    text = readStrict(path)?.replace(STRING_OR_EXTRA, "$1").trim() || "{}";
   } catch (problem) {
     if (!(problem instanceof Failure)) throw problem;
-    return { limits: { ...DEFAULT_LIMITS, ignored: false, outside: false }, problem };
+    return { limits: { ...DEFAULT_LIMITS, ...CAUTIOUS }, problem };
   }
-}
-
-function readOverrides(path: string): Partial<Limits> {
-  const refusal = (cause: string) =>
-    new Failure(`Cannot read ${tildePath(path)}: ${cause}`, {
-      hint:
-        "Correct the file; until then saves use the default limits, leave out ignored and outside files, and nothing is pruned",
+  const settings = asObject(parseJson(text));
+  const limits = { ...DEFAULT_LIMITS };
+  const causes = settings ? [] : ["it is not a JSON object"];
+  let isCautious = !settings;
+  for (const [name, value] of Object.entries(settings ?? {})) {
+    const kind = Object.hasOwn(KINDS, name) ? KINDS[name as keyof Limits] : undefined;
+    const limit = kind?.read(value);
+    if (limit !== undefined) Object.assign(limits, { [name]: limit });
+    else {
+      causes.push(
+        `"${name}" ${
+          kind ? `must be ${kind.example}` : `is none of ${Object.keys(KINDS).join(", ")}`
+        }`,
+      );
+      isCautious ||= !kind || name === "never" || name in CAUTIOUS;
+    }
+  }
+  const meanwhile = isCautious ? "no ignored or outside file is saved, and " : "";
+  const problem = causes.length === 0
+    ? undefined
+    : new Failure(`Cannot read ${tildePath(path)}: ${causes[0]}`, {
+      hint: `Correct the file; until then ${meanwhile}nothing is pruned`,
     });
-  const settings = asObject(parseJson(readStrict(path)?.trim() || "{}"));
-  if (!settings) throw refusal("it is not a JSON object");
-  return Object.fromEntries(
-    Object.entries(settings).map(([name, value]) => {
-      if (!Object.hasOwn(KINDS, name)) {
-        throw refusal(`"${name}" is none of ${Object.keys(KINDS).join(", ")}`);
-      }
-      const { read, example } = KINDS[name as keyof Limits];
-      const limit = read(value);
-      if (limit === undefined) throw refusal(`"${name}" must be ${example}`);
-      return [name, limit];
-    }),
-  );
+  return { limits: { ...limits, ...isCautious && CAUTIOUS }, problem };
 }

@@ -55,6 +55,9 @@ const SWITCHES = [
   [{ ignored: false }, "MARKER_OUTSIDE"],
   [{ outside: false }, "MARKER_IGNORED"],
   [{ never: [".env", "*.md"] }, ""],
+  ['{ "never": [".env"], // private\n "history": "9d", }', "MARKER_OUTSIDE"],
+  [{ never: [".env"], fileSize: "large" }, "MARKER_OUTSIDE"],
+  [{ nevre: [".env"] }, ""],
   ["{ not json", ""],
 ];
 for (const [limits, kept] of SWITCHES) {
