@@ -20,6 +20,8 @@ export type Reading = FileEntry | "absent" | { reason: string };
 export const NO_TIME = "there was no time to read it";
 
 const ATTEMPTS = 4;
+/** Opening a file as an object costs Deno twice what reading a small one whole does. */
+const SMALL = 2 ** 18;
 const RESTLESS = { reason: "it kept changing while it was read" };
 const UNREADABLE = { reason: "cannot be read" };
 
@@ -121,6 +123,8 @@ export class FileReader {
         const target = Deno.readLinkSync(place);
         if (target.includes("\uFFFD")) return NEEDS_GIT;
         oid = await transaction.addBytes(format, encode(withSlashes(target)));
+      } else if (info.size < SMALL) {
+        oid = await transaction.addBytes(format, Deno.readFileSync(place));
       } else {
         using file = Deno.openSync(place);
         oid = await transaction.add(format, {

@@ -69,6 +69,7 @@ export function asGitSeesIt(
 ): FileEntry {
   if (entry.mode === SYMLINK || !repository) return entry;
   const tracked = asFile(change.staged?.[0] ?? change.base)?.mode;
+  if (tracked === entry.mode) return entry;
   if (tracked === SYMLINK && isEnabled(repository, "core.symlinks") === false) {
     return { mode: SYMLINK, oid: entry.oid };
   }

@@ -20,8 +20,11 @@ test("a line that only reads saves nothing; any other is saved before the hook e
   assert.equal(await machine.sh("grep -rl abcdefghijklmnop ~/.specweave/store || true"), "");
 });
 
-test("a save with nothing new starts git once", { needs: !WINDOWS }, async (machine) => {
+test("while no ref has changed a save starts git once", { needs: !WINDOWS }, async (machine) => {
   const agent = await start(machine);
+  await machine.sh(
+    "git switch -qc side; git commit -q --allow-empty -m side; git switch -q main; echo 1 > a.txt; git stash -q",
+  );
   // Files that were written a moment ago cannot be trusted by their times.
   await machine.sh("find . ~/.gitconfig -exec touch -t 202001010000 {} +; sleep 0.1");
   await before(agent, "make one");

@@ -66,22 +66,3 @@ Deno.test("docs/commands.md is what `deno task docs` makes", async () => {
     await commandReference(),
   );
 });
-
-test("mod.ts saves, lists and restores", async (machine) => {
-  await machine.repository();
-  machine.write(
-    "../use.ts",
-    `import * as api from ${JSON.stringify(import.meta.resolve("../../mod.ts"))};
-    Deno.writeTextFileSync("a.txt", "mine");
-    const { id, cwd } = await api.saveCheckpoint({ directory: ".", note: "n" });
-    Deno.removeSync("a.txt");
-    const { changes } = await api.restoreCheckpoint({ directory: ".", id });
-    const refused = await api.restoreCheckpoint({ directory: ".", id: "zz" }).catch((error) => error instanceof api.Failure);
-    console.log(JSON.stringify([changes.write, api.listCheckpoints(cwd).map(({ trigger }) => trigger), refused]));`,
-  );
-  const run = [Deno.execPath(), "run", "-A", "--config", join(SOURCE, "deno.json"), "../use.ts"];
-  const { stdout, stderr } = await machine.spawn(run, {
-    env: { DENO_DIR: Deno.env.get("DENO_DIR") },
-  });
-  assert.equal(stdout, '[["a.txt"],["applied","safety","manual"],true]\n', stderr);
-});

@@ -229,3 +229,14 @@ test("commits of a remote branch that has vanished come back", async (machine) =
     await machine.reclone();
   });
 });
+
+test("undoing a restore in a sparse checkout brings back a file outside the cone", async (machine) => {
+  await machine.repository("mkdir in out; echo i > in/i; echo o > out/o");
+  await machine.sh("git sparse-checkout set in; echo x >> in/i");
+  const { id } = await machine.save();
+  await machine.sh("mkdir out; echo edited > out/o; echo new > out/new");
+  const before = await machine.checkout();
+  const { undoId } = await machine.restore(id);
+  await machine.restore(undoId);
+  assert.deepEqual(await machine.checkout(), before);
+});
