@@ -81,9 +81,10 @@ export async function wishForFiles(
     // Both a file and a folder of one name can have been lost.
     const obstacle = obstacleTo(path) ?? (lostFolders.has(`${path}/`) ? path : undefined);
     const beside = () => besideName(path, { taken: obstacle ?? path, state });
-    const merged = isUnsaved || obstacle || hasNewerLog(path, { saved, state })
-      ? "clash"
-      : await merge(main!, newest!.left);
+    const merged =
+      isUnsaved || obstacle || (main!.lines === 0 && hasNewerLog(path, { saved, state }))
+        ? "clash"
+        : await merge(main!, newest!.left);
     const place = merged === "clash" ? beside() : path;
     wanted.set(place, merged === "clash" ? main!.lost : merged);
     if (merged === "clash") state.beside.push([path, place]);

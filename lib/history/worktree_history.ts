@@ -29,6 +29,8 @@ export interface Context {
 /** One worktree's history, held open so that nothing is dropped from it meanwhile. */
 export class WorktreeHistory implements Disposable {
   readonly limits: Limits = readLimits().limits;
+  /** Asked for once for each file. */
+  readonly #commonDirs = new Map<string, string>();
 
   private constructor(
     readonly worktree: string,
@@ -78,7 +80,8 @@ export class WorktreeHistory implements Disposable {
   /** The git folders that may hold a repository's commits, even if the worktree is gone. */
   gitDirs({ prefix }: Pick<RepositorySnapshot, "prefix">): string[] {
     const remembered = prefix === "" ? this.journal?.about?.commonDir : undefined;
-    return [...new Set([commonDirOf(locate(this.worktree, prefix)), remembered ?? []].flat())];
+    const own = this.#commonDirs.getOrInsertComputed(locate(this.worktree, prefix), commonDirOf);
+    return [...new Set([own, remembered ?? []].flat())];
   }
 
   /** The object folders of those. */

@@ -1,6 +1,4 @@
 // What a restore must leave alone: whatever its safety save would not hold.
-import { accessSync, constants } from "node:fs";
-
 import { foldersOf, type GitPath, nativePath, nulTerminated } from "../git/git_path.ts";
 import { readBlob } from "../git/objects.ts";
 import { foldPath } from "./other_spellings.ts";
@@ -8,8 +6,8 @@ import { folderRules } from "../capture/survey.ts";
 import { type Found, inspectFiles } from "../capture/inspect_files.ts";
 import type { Scratch } from "../store/scratch.ts";
 import { locate } from "../snapshot/snapshot.ts";
-import { parentOf, upwardsFrom } from "../system/home.ts";
-import { exists, ifExists, makePrivateFolder } from "../system/files.ts";
+import { isInside, parentOf, upwardsFrom } from "../system/home.ts";
+import { canWriteIn, exists, ifExists, isFolder, makePrivateFolder } from "../system/files.ts";
 import type { FileStep } from "./plan_types.ts";
 import type { RepositoryPair } from "./repository_pair.ts";
 
@@ -101,13 +99,13 @@ export async function findIgnoredAfter(
 
 /** The paths whose folder does not let us add or remove a file. */
 export function findReadOnly(paths: Iterable<GitPath>, root: string): GitPath[] {
+  const nearest = (folder: string) => upwardsFrom(folder).find(isFolder) ?? "/";
+  const owner = Deno.statSync(nearest(root)).uid;
+  const isWritable = (folder: string) => {
+    const { uid, mode } = Deno.statSync(folder);
+    // Trying is slower, and leaves a trace in the folder's time.
+    return (isInside(folder, root) && uid === owner && (mode! & 0o200) !== 0) || canWriteIn(folder);
+  };
   const byFolder = Map.groupBy(paths, (path) => parentOf(locate(root, path)));
-  return [...byFolder].flatMap(([folder, inside]) => {
-    try {
-      accessSync(upwardsFrom(folder).find(exists) ?? "/", constants.W_OK);
-      return [];
-    } catch {
-      return inside;
-    }
-  });
+  return [...byFolder].flatMap(([folder, inside]) => isWritable(nearest(folder)) ? [] : inside);
 }
