@@ -55,7 +55,7 @@ const READ_SETTINGS =
 
 /** What git says of a `.git` that is there but broken. */
 const DAMAGE =
-  /not a git repository|invalid gitfile|index file|bad (signature|object|config|tree)|corrupt|is empty|unable to read (tree|[0-9a-f]{40})/i;
+  /not a git repository|gitfile|index file|bad (signature|object|config|tree)|corrupt|is empty|unable to read (tree|[0-9a-f]{40})/i;
 
 /** Whether git failed because the repository is damaged, not for some passing cause. */
 export function isDamage(error: unknown): error is GitFailure {
