@@ -9,6 +9,9 @@ on:
 permissions:
   contents: read
 
+env:
+  THOROUGH: "1"
+
 defaults:
   run:
     shell: bash

@@ -1,22 +1,11 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 
-export { editFiles, sourceRepository } from "./projects.ts";
-
 export const QUICK = Deno.args.includes("--quick");
 /** A size or a number of rounds: the real one, or with `--quick` one that only shows that all runs. */
 export const sized = (full, quick) => QUICK ? quick : full;
 
 export const peer = (path) => join(Deno.env.get("PEER_MODULES"), path);
-
-/** An empty script, run the plain way by the same Deno that the program has. */
-export function emptyScript(machine) {
-  machine.write("../empty/empty.js", "");
-  return {
-    run: () =>
-      succeed(machine.spawn([Deno.execPath(), "run", "empty.js"], { cwd: "../empty", input: "" })),
-  };
-}
 
 export async function succeed(running) {
   const { code, stdout, stderr } = await running;
@@ -55,15 +44,8 @@ export async function peakMegabytes(machine, command, options) {
   return Number(machine.read(file)) * 1024 / 1e6;
 }
 
-/** The same for one of the program's commands, as a table cell. */
-export async function peakMemory(machine, args, options) {
-  const command = [machine.program, ...args.split(" ")];
-  return `${Math.round(await peakMegabytes(machine, command, options))} MB`;
-}
-
 export const ms = (time) => `${time < 100 ? time.toFixed(1) : Math.round(time)} ms`;
 export const count = (number) => number.toLocaleString("en");
-export const ratio = (a, b) => a === undefined ? "-" : (a / b).toFixed(2);
 export const verdict = (holds) => holds ? "holds" : "MISSED";
 
 export function printTable(title, [header, ...rows]) {

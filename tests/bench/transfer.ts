@@ -1,5 +1,6 @@
 import { Machine } from "../support/machine.ts";
-import { editFiles, medians, ms, printTable, sized, sourceRepository, succeed } from "./measure.ts";
+import { medians, ms, printTable, sized, succeed } from "./measure.ts";
+import { editFiles, sourceRepository } from "./projects.ts";
 
 const FILES = sized(20_000, 1000);
 const NEW_FILES = sized(5000, 100);

@@ -19,6 +19,6 @@ export function property(name, { runs, of }, body) {
         await body(machine, value);
       }),
       // Shrinking real repositories takes minutes.
-      { ...seeded(runs), endOnFailure: true },
+      { ...seeded(THOROUGH ? runs : Math.min(runs, 6)), endOnFailure: true },
     ));
 }
