@@ -11,19 +11,20 @@ import type { IndexScan } from "./save_cache.ts";
 /** Passes over plain entries, which are nearly all, without a step of JavaScript for each. */
 const UNUSUAL_ENTRY = /\0(?!H 1[02])(\S) (\d+) \w+ \d\t([^\0]+)/g;
 
-/** Copies a repository's index to `path`, in one step. */
-export function copyIndex({ gitDir }: Layout, path: string): void {
+/** Copies a repository's index to `path`, in one step. Gives the time of both, if there is one. */
+export function copyIndex({ gitDir }: Layout, path: string): Date | undefined {
   makePrivateFolder(parentOf(path));
   // A git that was killed leaves its lock.
   remove(`${path}.lock`);
   // The time is read first: an older one only makes git look at more files.
   const modified = ifExists(() => Deno.statSync(`${gitDir}/index`).mtime);
-  if (!modified) return remove(path);
+  if (!modified) return void remove(path);
   Deno.copyFileSync(`${gitDir}/index`, `${path}.new`);
   Deno.chmodSync(`${path}.new`, 0o600);
   // With a newer time git would miss an edit made in the same second as the last `git add`.
   Deno.utimeSync(`${path}.new`, modified, modified);
   rename(`${path}.new`, path);
+  return modified;
 }
 
 /** Reads the index for its submodules and its hidden files. */

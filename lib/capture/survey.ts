@@ -42,7 +42,7 @@ export async function surveyRepository(layout: Layout, part: Part): Promise<Surv
   const stamp = () => sources && `${sources},${currentStamp(path)}`;
   const cached = job.previous.repositories[prefix]?.index;
   const known = kept && sources && cached && cached.stamp === stamp() ? cached.value : undefined;
-  if (!known) copyIndex(layout, path);
+  const written = known ? undefined : copyIndex(layout, path);
   const answers = Promise.all([
     readStatus(git, { untracked, budget }),
     known ?? scanIndex(git, layout),
@@ -50,7 +50,7 @@ export async function surveyRepository(layout: Layout, part: Part): Promise<Surv
   files.lookAhead();
   let [status, scan] = await answers;
   let isLasting = true;
-  if (!known && scan.hidden.length > 0) {
+  if (written && scan.hidden.length > 0) {
     const onDisk = await files.inspect(scan.hidden.map(([path]) => prefix + path));
     const shown = scan.hidden.filter(([path, by]) =>
       by !== "skip-worktree" || onDisk.has(prefix + path)
@@ -58,6 +58,8 @@ export async function surveyRepository(layout: Layout, part: Part): Promise<Surv
     // One that is not on disk stays hidden, and may appear at any time.
     isLasting = shown.length === scan.hidden.length;
     await unhide(git, shown.map(([path]) => path));
+    // Git has written the copy anew, without checking the hidden files that were as new as it.
+    Deno.utimeSync(path, written, written);
     status = await readStatus(git, { untracked, budget });
   }
   if (kept && isLasting) job.next.repositories[prefix]!.index = { stamp: stamp(), value: scan };

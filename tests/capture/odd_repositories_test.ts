@@ -159,3 +159,12 @@ test("a loss made with no hook firing is found", async (machine) => {
   await recover(machine);
   assert.equal(machine.read("work.md"), "an afternoon\n");
 });
+
+test("a hidden edit of the same size, made in the second of the last `git add`, is saved", async (machine) => {
+  await machine.repository();
+  await machine.sh(
+    `git config core.trustCtime false; touch -t 202001010000 b.txt; git add b.txt
+    git update-index --assume-unchanged b.txt; echo B > b.txt; touch -t 202001010000 b.txt .git/index`,
+  );
+  assert.equal(await machine.ok(`show ${(await machine.save()).id}:b.txt`), "B\n");
+});
