@@ -21,5 +21,5 @@ const files = Deno.args.some((arg) => arg.startsWith("tests/"))
   ? []
   : [`--ignore=${ignored.map((name) => `tests/${name}`).join()}`, "tests/"];
 // Tests spend much of their time waiting for other processes.
-const env = { DENO_JOBS: Deno.env.get("DENO_JOBS") ?? String(2 * navigator.hardwareConcurrency) };
+const env = { DENO_JOBS: Deno.env.get("DENO_JOBS") ?? String(navigator.hardwareConcurrency + 1) };
 Deno.exit(await runSuite(["--parallel", ...Deno.args, ...files], { env }));

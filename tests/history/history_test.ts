@@ -88,6 +88,8 @@ test("a renamed checkout keeps its history, and a copy of it starts its own", as
   assert.equal((await machine.json("list", { cwd })).at(-1).id, id);
   await machine.ok("recover --yes", { cwd });
   assert.equal(machine.read("../renamed/a.txt"), "work\n");
+  // Without times of birth, a copy looks like any new clone of the checkout that is gone.
+  if (!Deno.statSync(machine.root).birthtime?.getTime()) return;
   assert.deepEqual(await machine.json("list", { cwd: "../copy" }), []);
 });
 
