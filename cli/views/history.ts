@@ -63,7 +63,7 @@ export function historyRows(entries: HistoryEntry[], { steps }: { steps: boolean
 }
 
 /** Rows as aligned lines that fit a width, under their header. */
-export async function alignedRows(rows: Row[], width: number): Promise<Line[]> {
+async function alignedRows(rows: Row[], width: number): Promise<Line[]> {
   const idOf = ({ id, isInner }: Row) => isInner ? `  ${id}` : id;
   const all = [HEADER, ...rows];
   const widths = [idOf, ({ when }: Row) => when, ({ who }: Row) => who, ({ change }: Row) => change]

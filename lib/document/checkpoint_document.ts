@@ -3,7 +3,6 @@ import { shellQuote } from "../system/shell.ts";
 import { printable } from "../system/text.ts";
 import { toolNamed } from "../tools/tools.ts";
 import { type ChangeSummary, filesSection, gitSection, skippedSection } from "./changes.ts";
-
 import { conversationSections } from "./conversation.ts";
 import { code, commands, page, quote, section } from "./markdown.ts";
 import type { Notes, Step, Trigger } from "../snapshot/step.ts";

@@ -2,7 +2,6 @@ import { redact } from "../secrets/redact.ts";
 import { ifExists } from "../system/files.ts";
 import type { JsonObject } from "../system/json.ts";
 import { oneLine } from "../system/text.ts";
-
 import type { Conversation, Tool } from "../tools/tool.ts";
 import { toolNamed, toolOf } from "../tools/tools.ts";
 import { transcriptPath } from "../tools/dialect.ts";

@@ -48,7 +48,6 @@ export class Git {
     return new Git({
       ...this.context,
       ...changes,
-
       env: { ...this.context.env, ...env },
       config: { ...this.context.config, ...config },
     });

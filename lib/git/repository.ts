@@ -134,7 +134,7 @@ export async function openRepository(
 }
 
 /** The short name of HEAD's branch; `null` when it is detached. */
-export async function readBranch(git: Git): Promise<string | null> {
+async function readBranch(git: Git): Promise<string | null> {
   const ref = await git.bytes(["symbolic-ref", "--quiet", "HEAD"], { accept: [1] });
   return ref.startsWith("refs/heads/") ? refName(ref.slice("refs/heads/".length, -1)) : null;
 }

@@ -76,7 +76,6 @@ export async function captureSince(
       limits,
       cache,
       sharedCommits: () => commitsOfSiblings(history),
-
       ...options,
       // Where the last save took only some files, there are too many to take now.
       automatic: options.automatic ?? cache?.isPartial,

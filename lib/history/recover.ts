@@ -7,7 +7,6 @@ import { keyOf } from "../snapshot/loss.ts";
 import { displaySkips, type Skip } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
 import { canonical, canonicalEntry } from "../system/files.ts";
-
 import { changeCheckout, checkExpected, lockWorktree } from "./change_checkout.ts";
 import { findCheckpoint } from "./find_checkpoint.ts";
 import { describeWork } from "./losses/find_losses.ts";

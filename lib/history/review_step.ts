@@ -1,5 +1,4 @@
 import type { GitPath } from "../git/git_path.ts";
-
 import { keyOf, type Loss, type LostWork } from "../snapshot/loss.ts";
 import { asCommitted, emptySnapshot, type Snapshot } from "../snapshot/snapshot.ts";
 import type { Cause, Reversal, Step, StepChange } from "../snapshot/step.ts";

@@ -49,7 +49,7 @@ export async function showCheckpoint(context: Context, id: string | undefined): 
 }
 
 /** The latest session that did any work, with its last checkpoint. */
-export async function workingSessionIn(context: Context, worktree: string) {
+async function workingSessionIn(context: Context, worktree: string) {
   using history = await WorktreeHistory.open(context, { worktree });
   const step = await lastWorkingStep(history);
   return step && { step, checkpoint: checkpointAt(history.journal!, step) };

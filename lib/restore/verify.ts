@@ -3,7 +3,6 @@ import { asLines, displayPath } from "../git/git_path.ts";
 import { describeObjects } from "../git/objects.ts";
 import { range, slices } from "../git/range.ts";
 import { Damaged } from "../store/read_stored.ts";
-
 import { listSome } from "../system/text.ts";
 import { changesGit, objectsToImport } from "./apply_repository.ts";
 import type { Plan, RepositoryPlan } from "./plan_types.ts";

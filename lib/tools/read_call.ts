@@ -1,5 +1,4 @@
 import { relativeTo, tildePath } from "../system/home.ts";
-
 import { asObject } from "../system/json.ts";
 import { type Dialect, type Fields, textOf } from "./dialect.ts";
 import type { Call } from "./event.ts";
