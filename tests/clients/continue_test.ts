@@ -21,8 +21,7 @@ test("after Claude Code's rate limit, continue starts Codex on the same work", a
 
   const terminal = openTerminal(machine, ["specweave", "continue", "codex"]);
   // Codex advertises a newer model at its first start; no other key is pressed.
-  await terminal.shows("Use existing model");
-  await terminal.type("2");
+  await terminal.choose("Use existing model", "2");
   await terminal.shows("Next step: write the test.");
   for (const text of [REQUEST, `- [ ] ${TODO}`, "`hello.txt` +1 -0"]) {
     assert.ok(fresh.requests[0].includes(text), text);

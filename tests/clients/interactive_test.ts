@@ -27,8 +27,7 @@ const INTERACTIVE = {
         `printf '[projects."%s"]\\ntrust_level = "trusted"\\n' "$PWD" >> ~/.codex/config.toml`,
       ),
     async greet(terminal) {
-      await terminal.shows("Use existing model");
-      await terminal.type("2");
+      await terminal.choose("Use existing model", "2");
     },
     input: { sandbox_permissions: "require_escalated", justification: "Tidy up" },
     question: "Would you like to run the following command?",

@@ -33,6 +33,15 @@ export function openTerminal(machine, argv) {
   const shown = () => printable(output).replace(/\s+/g, "");
   return {
     type,
+    /** Picks from a menu. A program can drop a key that comes just as it has drawn one. */
+    async choose(text, key) {
+      await this.shows(text);
+      await sleep(500);
+      for (let tries = 0, before = shown(); tries < 100 && shown() === before; tries++) {
+        if (tries % 25 === 0) await type(key);
+        await sleep(100);
+      }
+    },
     /** Waits until a text has been shown. */
     async shows(text) {
       for (let tries = 0; tries < 400; tries++) {
