@@ -119,8 +119,8 @@ holds(
 holds(
   "a payload gives no event, or one that is safe as a file name",
   damaged("payloads/grok-Stop.json"),
-  (text) => {
-    const event = parseHookEvent(asObject(parseJson(text)) ?? {}, { limitHit: false });
+  async (text) => {
+    const event = await parseHookEvent(asObject(parseJson(text)) ?? {}, { limitHit: false });
     assert.match(event?.sessionId ?? "none", /^[\w.-]+$/);
   },
 );

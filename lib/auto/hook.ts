@@ -27,7 +27,7 @@ export async function handleHook(
   options: { limitHit: boolean },
 ): Promise<void> {
   const setting = readSetting();
-  const event = setting && parseHookEvent(payload, options);
+  const event = setting && await parseHookEvent(payload, options);
   // A running session keeps the hooks that it started with.
   if (!event || (event.call && setting.steps === false)) return;
   let here: string | undefined;

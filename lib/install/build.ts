@@ -23,7 +23,7 @@ export async function bundle(folder: string): Promise<void> {
     await deno(["bundle", "--code-splitting", "--outdir", folder, `cli/${entry}.ts`]);
   }
   for (const path of listNames(folder).map((name) => join(folder, name))) {
-    Deno.writeTextFileSync(path, withLazyRequire(Deno.readTextFileSync(path)));
+    Deno.writeTextFileSync(path, asAscii(withLazyRequire(Deno.readTextFileSync(path))));
   }
   // Without this, a package.json further up could make Deno read the files as CommonJS.
   Deno.writeTextFileSync(join(folder, "package.json"), `{"type":"module"}\n`);
@@ -36,6 +36,12 @@ export function withLazyRequire(text: string): string {
   throw new Failure("Cannot build: this Deno's bundler loads `node:module` in an unknown way", {
     hint: "Run the installer with the version of Deno that the README names",
   });
+}
+
+/** One other character in a comment would make V8 hold the whole file in two bytes for each. */
+function asAscii(code: string): string {
+  const escape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return code.replace(/[^\0-\x7f]/g, escape);
 }
 
 /** Compiles a bundle into one binary, for this system unless a target is given. */

@@ -2,20 +2,27 @@
 // first step, so a step is found by its name and the newest are read without touching the rest.
 // A line that repeats an order adds fields to that step.
 import type { Step } from "../snapshot/step.ts";
-import { encode, writeBytes } from "../system/bytes.ts";
+import { decode, encode, readRest, writeBytes } from "../system/bytes.ts";
 import { ifExists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
 import { asObject, parseJson } from "../system/json.ts";
-import { currentStamp } from "../system/stamp.ts";
+import { stampOf } from "../system/stamp.ts";
 import { replaceFile } from "./replace_file.ts";
 
 const SEGMENT_SIZE = 2 ** 17;
 /** Enough for the lines of several steps. */
 const TAIL_SIZE = 2 ** 14;
 
+interface Segment {
+  name: string;
+  info: Deno.FileInfo;
+}
+
 /** Appending needs the store's shared lock, and rewriting its exclusive one. */
 export class StepLog {
   /** One save asks for it several times. */
   #tail: { stamp?: string | undefined; steps: Step[] } = { steps: [] };
+  /** Listing a long history costs more than the rest of a step. */
+  #last: Segment | undefined;
 
   constructor(private readonly folder: string) {}
 
@@ -54,10 +61,10 @@ export class StepLog {
 
   /** The last few steps, oldest first, for a save that cannot afford a whole segment. */
   tail(): Step[] {
-    const segment = this.segments().at(-1) ?? "none";
-    const stamp = currentStamp(`${this.folder}/${segment}`);
+    const last = this.#lastSegment();
+    const stamp = last && stampOf(last.info);
     if (stamp !== this.#tail.stamp) {
-      this.#tail = { stamp, steps: parseSteps(this.#text(segment).slice(-TAIL_SIZE)).steps };
+      this.#tail = { stamp, steps: last ? parseSteps(this.#endOf(last)).steps : [] };
     }
     const { steps } = this.#tail;
     return steps.length > 0 ? [...steps] : this.newestFirst().take(1).toArray();
@@ -65,10 +72,10 @@ export class StepLog {
 
   /** Adds a step, and returns once it is on disk. Hold the journal's lock, unless time has run out. */
   async append(step: Step): Promise<void> {
-    const last = this.segments().at(-1);
-    const hasRoom = last && Deno.statSync(`${this.folder}/${last}`).size < SEGMENT_SIZE;
+    const last = this.#lastSegment();
     if (!last) makePrivateFolder(this.folder);
-    using file = this.#appendTo(hasRoom ? last : segmentName(step), [step]);
+    const hasRoom = last && last.info.size < SEGMENT_SIZE;
+    using file = this.#appendTo(hasRoom ? last.name : segmentName(step), [step]);
     await file.syncData();
   }
 
@@ -95,6 +102,24 @@ export class StepLog {
       const some = steps.slice(Math.max(0, end - 200), end);
       this.rewrite(segmentName(some[0]!), { steps: some });
     }
+  }
+
+  /** A new one is begun only when the last is full, so an unchanged one with room is still the last. */
+  #lastSegment(): Segment | undefined {
+    const look = (name: string | undefined) => {
+      const info = name && ifExists(() => Deno.statSync(`${this.folder}/${name}`));
+      if (info) return { name, info };
+    };
+    const known = look(this.#last?.name);
+    const isStillLast = known && known.info.size < SEGMENT_SIZE &&
+      stampOf(known.info) === stampOf(this.#last!.info);
+    return this.#last = isStillLast ? known : look(this.segments().at(-1));
+  }
+
+  #endOf({ name, info: { size } }: Segment): string {
+    using file = ifExists(() => Deno.openSync(`${this.folder}/${name}`));
+    file?.seekSync(Math.max(0, size - TAIL_SIZE), Deno.SeekMode.Start);
+    return file ? decode(readRest(file, TAIL_SIZE)) : "";
   }
 
   #text(segment: string): string {

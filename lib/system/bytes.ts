@@ -67,3 +67,8 @@ export function* readChunks(file: Deno.FsFile, size: number): Generator<Uint8Arr
     yield buffer.subarray(0, length);
   }
 }
+
+/** What is left of an open file, up to `most` bytes. */
+export function readRest(file: Deno.FsFile, most = Infinity): Uint8Array {
+  return concat(Array.from(readChunks(file, most), (chunk) => chunk.slice()));
+}

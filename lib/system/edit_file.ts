@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { concat, decode, readChunks } from "./bytes.ts";
+import { decode, readRest } from "./bytes.ts";
 import { Failure } from "./failure.ts";
 import { ifExists, remove } from "./files.ts";
 import { IS_WINDOWS, tildePath } from "./home.ts";
@@ -62,7 +62,7 @@ export async function editFile(
 /** What a replaced file holds in the end. If it is empty, a write may be on its way. */
 async function finalText(file: Deno.FsFile): Promise<string> {
   // Only reading is sure to work on a file that has lost its name; asking for its size is not.
-  const readOn = () => concat(Array.from(readChunks(file, Infinity), (chunk) => chunk.slice()));
+  const readOn = () => readRest(file);
   let bytes = readOn();
   if (bytes.length === 0) bytes = await delay(SETTLE).then(readOn);
   return decode(bytes);

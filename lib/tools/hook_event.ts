@@ -12,10 +12,10 @@ const SESSION_ID = /^(?!.*\.\.)[\w.-]{1,128}$/;
  * Reads a payload. It gives `undefined` for one without a valid session or folder, for a success
  * reported to the failure hook, and for a call that provably writes nothing.
  */
-export function parseHookEvent(
+export async function parseHookEvent(
   payload: JsonObject,
   { limitHit }: { limitHit: boolean },
-): HookEvent | undefined {
+): Promise<HookEvent | undefined> {
   const dialect = dialectOf(payload);
   const fields = dialect?.read(payload) ?? commonFields(payload);
   const sessionId = textOf(fields.sessionId);
@@ -33,7 +33,7 @@ export function parseHookEvent(
     prompt: moment === "prompt" ? textOf(fields.prompt) : undefined,
   };
   if (moment !== "before-call" && moment !== "after-call") return event;
-  const found = readCall(fields, { dialect, directory });
+  const found = await readCall(fields, { dialect, directory });
   return found && { ...event, ...found };
 }
 

@@ -7,10 +7,10 @@ import { leadsToFolder, overwritten, resolvePath } from "./shell/paths.ts";
 import { readShellLine } from "./shell/shell_line.ts";
 
 /** A payload's call and the folder that it runs in; `undefined` if it provably writes nothing. */
-export function readCall(
+export async function readCall(
   { callId, callName, callInput }: Fields,
   { dialect, directory }: { dialect: Dialect | undefined; directory: string },
-): { call: Call; directory: string } | undefined {
+): Promise<{ call: Call; directory: string } | undefined> {
   const name = textOf(callName) ?? "unknown tool";
   if (dialect?.readers.includes(name)) return;
   const shape = dialect && Object.hasOwn(dialect.calls, name) ? dialect.calls[name] : undefined;
@@ -32,7 +32,10 @@ export function readCall(
       if (!text) return { call: other, directory };
       const given = shape.folder && argument(shape.folder);
       const folder = given ? resolvePath(directory, given) : directory;
-      const line = readShellLine(text, { directory: folder, isPowerShell: shape.isPowerShell });
+      const line = await readShellLine(text, {
+        directory: folder,
+        isPowerShell: shape.isPowerShell,
+      });
       if (line.isReadOnly) return;
       const call: Call = { ...other, kind: "shell", text, targets: line.targets };
       return { call, directory: given && leadsToFolder(folder) ? folder : directory };

@@ -44,8 +44,7 @@ for (const [name, client] of Object.entries(CLIENTS)) {
     const payloads = recorded();
     const called = payloads.map((payload) => payload.toolName ?? payload.tool_name);
     assert.ok(!called.includes(client.read("").name), "a read-only tool starts no process");
-    const events = payloads.filter(({ status }) => status !== "completed")
-      .map((payload) => parseHookEvent(payload, { limitHit: false }));
+    const events = await eventsOf(payloads.filter(({ status }) => status !== "completed"));
     const at = (moment) => events.filter((event) => event.moment === moment);
     assert.deepEqual(new Set(events.map(({ tool }) => tool)), new Set([name]));
     assert.equal(new Set(events.map(({ sessionId }) => sessionId)).size, 1);
@@ -66,10 +65,14 @@ test("opencode: a subagent's prompt, call and end count towards the user's sessi
   await setUpApproved(machine, "opencode", model);
   const recorded = record(machine);
   await converse(machine, CLIENTS.opencode.ask("Delegate"));
-  const events = recorded().map((payload) => parseHookEvent(payload, { limitHit: false }));
+  const events = await eventsOf(recorded());
   assert.equal(new Set(events.map(({ sessionId }) => sessionId)).size, 1);
   assert.deepEqual(
     new Set(events.filter(({ subagent }) => subagent).map(({ moment }) => moment)),
     new Set(["prompt", "before-call", "after-call", "subagent-end"]),
   );
 });
+
+function eventsOf(payloads) {
+  return Array.fromAsync(payloads, (payload) => parseHookEvent(payload, { limitHit: false }));
+}

@@ -50,11 +50,11 @@ const CASES = `
   copilot-sessionStart: session-start
   copilot-sessionEnd: session-end`;
 
-Deno.test("captured payloads give their tool, moment and targets", () => {
+Deno.test("captured payloads give their tool, moment and targets", async () => {
   const cases = CASES.trim().split("\n").map((row) => row.trim());
-  const found = cases.map((row) => {
+  const found = await Array.fromAsync(cases, async (row) => {
     const [name] = row.split(":");
-    const { tool, moment, subagent, prompt, call } = read(
+    const { tool, moment, subagent, prompt, call } = await read(
       fixture(name),
       /Failure|Model/.test(name),
     );
@@ -66,40 +66,46 @@ Deno.test("captured payloads give their tool, moment and targets", () => {
   assert.deepEqual(found, cases);
 });
 
-Deno.test("successes, read-only calls and invalid payloads give no event", () => {
+Deno.test("successes, read-only calls and invalid payloads give no event", async () => {
   const call = fixture("claude-PostToolUse-shell");
-  assert.equal(read(fixture("codex-PostModelRequest-completed"), true), undefined);
+  assert.equal(await read(fixture("codex-PostModelRequest-completed"), true), undefined);
   const changes = [
     { tool_name: "Read" },
     { tool_input: { command: "git status" } },
     { session_id: "../x" },
     { cwd: "relative" },
   ];
-  for (const change of changes) assert.equal(read({ ...call, ...change }), undefined);
+  for (const change of changes) assert.equal(await read({ ...call, ...change }), undefined);
 });
 
-Deno.test("a call that cannot be read in full is saved", () => {
+Deno.test("a call that cannot be read in full is saved", async () => {
   const call = fixture("claude-PreToolUse-edit");
   for (const tool_name of ["mcp__files__read", "constructor", "Bash", undefined]) {
-    assert.equal(read({ ...call, tool_name }).call.kind, "other");
+    assert.equal((await read({ ...call, tool_name })).call.kind, "other");
   }
   const cut = { toolName: "run_terminal_command", toolInput: '{"command":"cat a\\nls \\u00' };
-  assert.equal(read({ ...fixture("grok-PreToolUse-write-truncated"), ...cut }).call.kind, "shell");
+  assert.equal(
+    (await read({ ...fixture("grok-PreToolUse-write-truncated"), ...cut })).call.kind,
+    "shell",
+  );
 });
 
-Deno.test("Cursor names its session and folder in its own way", () => {
+Deno.test("Cursor names its session and folder in its own way", async () => {
   const payload = {
     cursor_version: "2",
     conversation_id: "c",
     workspace_roots: [PROJECT],
     cwd: "",
   };
-  assert.partialDeepStrictEqual(read({ ...payload, hook_event_name: "stop", status: "error" }), {
-    tool: "cursor",
-    moment: "limit",
-    sessionId: "c",
-    directory: PROJECT,
-  });
+  assert.partialDeepStrictEqual(
+    await read({ ...payload, hook_event_name: "stop", status: "error" }),
+    {
+      tool: "cursor",
+      moment: "limit",
+      sessionId: "c",
+      directory: PROJECT,
+    },
+  );
   assert.equal(nativePath("/c:/Users/me", true), "C:/Users/me");
 });
 
@@ -111,7 +117,7 @@ Deno.test("a matcher leaves out exactly its names", () => {
   }
 });
 
-Deno.test("the hook knows every tool, and loads no package but the shell parser", () => {
+Deno.test("the hook knows every tool, and starts without any package", () => {
   const names = (list) => list.map(({ name }) => name).sort();
   assert.deepEqual(names(DIALECTS), names(TOOLS));
   const files = new Set([join(import.meta.dirname, "../../lib/tools/hook_event.ts")]);
@@ -123,5 +129,5 @@ Deno.test("the hook knows every tool, and loads no package but the shell parser"
       else packages.add(name);
     }
   }
-  assert.deepEqual([...packages], ["unbash"]);
+  assert.deepEqual([...packages], []);
 });

@@ -1,13 +1,12 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { walkFiles } from "../../lib/system/files.ts";
-import { readShellLine } from "../../lib/tools/shell/shell_line.ts";
+import { parseLine } from "../../lib/tools/shell/parse_line.ts";
 import { WINDOWS } from "../support/machine.ts";
 import { seeded } from "../support/property.ts";
 import { scratch } from "./scratch.ts";
 
-const isReadOnly = (line, options) =>
-  readShellLine(line, { directory: "/", ...options }).isReadOnly;
+const isReadOnly = (line, options) => parseLine(line, { directory: "/", ...options }).isReadOnly;
 const lines = (text) => text.trim().split("\n").map((line) => line.trim().replaceAll("⏎", "\n"));
 
 const READERS = lines(String.raw`

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { readText } from "../../lib/system/files.ts";
 import { isAbsolutePath, isInside } from "../../lib/system/home.ts";
 import { shellQuote } from "../../lib/system/shell.ts";
-import { readShellLine } from "../../lib/tools/shell/shell_line.ts";
+import { parseLine } from "../../lib/tools/shell/parse_line.ts";
 import { has, LINUX, WINDOWS } from "../support/machine.ts";
 import { seeded } from "../support/property.ts";
 import { scratch } from "./scratch.ts";
@@ -72,7 +72,7 @@ Deno.test("each known command names what it destroys, and not what it reads", {
   const cases = CASES.trim().split("\n").map((row) => row.trim());
   const found = cases.map((row) => {
     const [line] = row.split(" =>");
-    const targets = readShellLine(line.replaceAll("⏎", "\n"), folder.options).targets();
+    const targets = parseLine(line.replaceAll("⏎", "\n"), folder.options).targets();
     return `${line} => ${targets.map(describe).join(", ")}`.trim();
   });
   assert.deepEqual(found, cases);
@@ -95,7 +95,7 @@ Deno.test("any text gives absolute targets, and no error", async () => {
   );
   const line = fc.array(piece, { maxLength: 14 }).map((pieces) => `rm ${pieces.join("")}`);
   const check = (text) => {
-    for (const { path, directory } of readShellLine(text, folder.options).targets()) {
+    for (const { path, directory } of parseLine(text, folder.options).targets()) {
       assert.ok(isAbsolutePath(path ?? directory) && !(path ?? directory).includes("\0"));
     }
   };
@@ -133,7 +133,7 @@ Deno.test(
       const command = template.replace(/\b[AB]\b/g, (name) => name === "A" ? a : b);
       const line = `export OTHER=${folder.root}/other; ${inContext(command)}`;
       if (template.startsWith("git")) folder.run(["git", "init"]);
-      const targets = readShellLine(line, folder.options).targets().flatMap((target) =>
+      const targets = parseLine(line, folder.options).targets().flatMap((target) =>
         target.path ?? folder.run(["git", "clean", "--dry-run", ...target.args], target.directory)
           .split("\n").filter((row) => row.startsWith("Would remove "))
           .map((row) => join(target.directory, row.slice("Would remove ".length), "."))

@@ -5,7 +5,7 @@ import { copy, link, move, rsync } from "./copiers.ts";
 import { find } from "./find.ts";
 import { git } from "./git.ts";
 import { expandGlob } from "./glob.ts";
-import { overwritten, removed } from "./paths.ts";
+import { lastName, overwritten, removed } from "./paths.ts";
 import type { Destroyer } from "./run.ts";
 import { SERVER_CLIENTS } from "./servers.ts";
 import { WRAPPERS } from "./wrappers.ts";
@@ -58,7 +58,7 @@ const cmdlet = (count: number): Destroyer => ({ args, directory }) => {
 };
 
 /** By name, in lower case. */
-export const DESTROYERS: Record<string, Destroyer> = {
+const DESTROYERS: Record<string, Destroyer> = {
   ...WRAPPERS,
   ...SERVER_CLIENTS,
   apply_patch: ({ args, directory, input }) =>
@@ -92,3 +92,9 @@ export const DESTROYERS: Record<string, Destroyer> = {
   ri: cmdlet(Infinity),
   "set-content": cmdlet(1),
 };
+
+/** What is known of a program as a line names it, and its name in the table. */
+export function destroyerOf(program: string): { name: string; destroys: Destroyer } | undefined {
+  const name = lastName(program).toLowerCase().replace(/\.exe$/, "");
+  if (Object.hasOwn(DESTROYERS, name)) return { name, destroys: DESTROYERS[name]! };
+}

@@ -2,10 +2,10 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import type { Target } from "../event.ts";
 import { splitArguments } from "./arguments.ts";
-import { DESTROYERS } from "./destroyers.ts";
+import { destroyerOf } from "./destroyers.ts";
 import { expandValue, expandWord, type Scope } from "./expand_word.ts";
 import { matchesOfFind } from "./find.ts";
-import { lastName, leadsToFolder, overwritten, resolvePath, UNKNOWN } from "./paths.ts";
+import { leadsToFolder, overwritten, resolvePath, UNKNOWN } from "./paths.ts";
 import type { Run } from "./run.ts";
 
 /** The state of one shell. A subshell gets a copy. */
@@ -87,10 +87,10 @@ function visitCommand(command: Command, shell: Shell, piped?: Run["input"]): Run
 }
 
 function targetsOf([program = "", ...args]: string[], shell: Shell, input: Run["input"]): Target[] {
-  const name = lastName(program).toLowerCase().replace(/\.exe$/, "");
-  if (!Object.hasOwn(DESTROYERS, name) || shell.line.stepsLeft-- <= 0) return [];
-  return DESTROYERS[name]!({
-    name,
+  const known = destroyerOf(program);
+  if (!known || shell.line.stepsLeft-- <= 0) return [];
+  return known.destroys({
+    name: known.name,
     args,
     directory: shell.directory,
     input,

@@ -72,6 +72,12 @@ const MAY_READ: Record<string, (args: string[]) => boolean> = {
   uniq: (args) => args.every((arg) => /^-[cdiu]+$/.test(arg)),
 };
 
+/** Whether a program is known to write nothing when given the right arguments. */
+export function mayBeReader(name: string): boolean {
+  return Object.hasOwn(ALWAYS_READ, name) || Object.hasOwn(MAY_READ, name) ||
+    POWERSHELL_READERS.test(name);
+}
+
 /** Whether a program, given these arguments, is known to write nothing. */
 export function isReader(
   name: string,
