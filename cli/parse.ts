@@ -1,25 +1,14 @@
 import { type Command, type Flag, flagsOf, type Input, usageError } from "./command.ts";
 import { suggest } from "./suggest.ts";
+import { tokenise } from "./tokenise.ts";
 
 /** Parses what follows a command's name. Anything wrong is a usage error, unless help is asked for. */
 export async function parseInput(
   args: string[],
   { call, command }: { call: string; command: Command },
 ): Promise<Omit<Input<Record<string, Flag>>, "directory">> {
-  // Loading `node:util` takes as long as a small save.
-  if (args.length === 0 && /^($|\[)/.test(command.arguments ?? "")) {
-    return { flags: {}, args: [], paths: [] };
-  }
-  const { parseArgs } = process.getBuiltinModule("node:util");
   const flags = flagsOf(command);
-  const options = Object.fromEntries(
-    Object.entries(flags).map(([flag, { value, short, multiple = false }]) => [
-      flag,
-      { type: value ? "string" as const : "boolean" as const, multiple, ...short && { short } },
-    ]),
-  );
-  // Not strict: that would refuse a text that starts with a dash, and word the errors itself.
-  const { values, tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const { values, tokens } = await tokenise(args, flags);
   const [positional = "", takesPaths] = (command.arguments ?? "").split("[-- ");
   const divide = takesPaths ? tokens.findIndex(({ kind }) => kind === "option-terminator") : -1;
   const words = (from: typeof tokens) =>

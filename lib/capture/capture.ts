@@ -13,7 +13,8 @@ import { cachedLayout, captureRepository } from "./capture_repository.ts";
 import { FileReader } from "./file_reader.ts";
 import type { CaptureOptions, Job } from "./job.ts";
 import { PrivateFiles } from "./private_files.ts";
-import { emptyCache, type RepositoryCache } from "./save_cache.ts";
+import { noteSameWork, restOf } from "./same_work.ts";
+import { type CaptureCache, emptyCache, type RepositoryCache } from "./save_cache.ts";
 import { isOwnFolder, reasonToNarrow } from "./scope.ts";
 
 /** A snapshot, and what it was taken from. */
@@ -25,6 +26,8 @@ export interface Capture {
   repositories: Map<GitPath, Repository>;
   /** The folder does not exist. */
   isGone?: boolean;
+  /** Only with `mayRepeat`: all is as at the last save, and `snapshot` lacks its changes. */
+  isAsBefore?: boolean;
   /** Why git cannot use the worktree's `.git`, if it is damaged. */
   damage?: string | undefined;
   /** The prefixes of those whose index marks files as unchanged or as not on disk. */
@@ -60,6 +63,12 @@ export async function capture(worktree: string, options: CaptureOptions): Promis
       // Files from before and after a `git checkout` would make a state that never existed.
       const isStill = before === (layout && await checkoutStamp(layout.value, options));
       if (!isStill && attempt < ATTEMPTS) continue;
+      if (captured.isAsBefore) {
+        if (isStill && await restOf(captured.snapshot) === job.previous.sameWork!.rest) {
+          return captured;
+        }
+        return await capture(worktree, { ...options, mayRepeat: false });
+      }
       if (!isStill) {
         const reason = "git kept changing the checkout, so the files may be from different moments";
         captured.snapshot.skipped.push({ path: ".git/index", reason });
@@ -103,7 +112,7 @@ export function emptyCapture(root: string, options: CaptureOptions): Capture {
 
 function startJob(root: string, options: CaptureOptions): Job {
   const { transaction, limits, deadline = Infinity, cache: previous = emptyCache() } = options;
-  for (const path in previous.files) transaction.stored.add(previous.files[path]![1]);
+
   for (const oid of previous.blobs) transaction.stored.add(oid);
   const files = new FileReader(root, { transaction, previous: previous.files, deadline });
   const next = { ...emptyCache(), files: files.held };
@@ -138,10 +147,10 @@ async function captureOnce(
     skipped: skipped.sort(byPath),
     partial: only !== undefined,
   };
-  const ofFiles = new Set(Object.values(job.next.files).map(([, oid]) => oid));
-  job.next.blobs = snapshot.repositories.flatMap((part) => [...blobsOf(part).difference(ofFiles)]);
-  job.next.isPartial = snapshot.partial;
-  job.next.private = found.private.map(({ path }) => path);
+  const { fingerprint, isSameWork } = parts[0]!;
+  job.next = isSameWork
+    ? { ...job.previous, repositories: job.next.repositories, crowded: job.next.crowded }
+    : await cacheAfter(snapshot, { job, fingerprint });
   const repositories = new Map(
     parts.flatMap(({ snapshot, repository }) => repository ? [[snapshot.prefix, repository]] : []),
   );
@@ -152,11 +161,26 @@ async function captureOnce(
     root: job.root,
     snapshot,
     repositories,
+    isAsBefore: isSameWork,
     damage,
     hidesFiles,
     ignored,
     worktreesInTargets: privateFiles.worktrees,
     job,
+  };
+}
+
+async function cacheAfter(
+  snapshot: Snapshot,
+  { job, fingerprint }: { job: Job; fingerprint: string | undefined },
+): Promise<CaptureCache> {
+  const ofFiles = new Set(Object.values(job.next.files).map(([, oid]) => oid));
+  return {
+    ...job.next,
+    blobs: snapshot.repositories.flatMap((part) => [...blobsOf(part).difference(ofFiles)]),
+    isPartial: snapshot.partial,
+    private: snapshot.private.map(({ path }) => path),
+    sameWork: await noteSameWork(snapshot, { fingerprint, job }),
   };
 }
 

@@ -13,6 +13,8 @@ import { findChanges } from "./find_changes.ts";
 import { readGitState } from "./git_state.ts";
 import type { Job } from "./job.ts";
 import { readChanges } from "./read_changes.ts";
+import { emptyStatus } from "./read_status.ts";
+import { fingerprintOf, hasSameWork } from "./same_work.ts";
 import type { RepositoryCache } from "./save_cache.ts";
 import { ownFolderIn } from "./scope.ts";
 import { surveyFolder, surveyRepository } from "./survey.ts";
@@ -24,6 +26,9 @@ export interface CapturedPart {
   hidesFiles: boolean;
   ignored: GitPath[];
   skipped: Skip[];
+  fingerprint: string | undefined;
+  /** Its changes are those of the last save, and are left out of `snapshot`. */
+  isSameWork: boolean;
 }
 
 /** Which repository to capture. */
@@ -62,6 +67,9 @@ export async function captureRepository(
   const survey = await (layout ? surveyRepository(layout.value, part) : surveyFolder(part));
   const { repository } = survey;
   const format = repository?.format ?? "sha1";
+  const fingerprint = prefix === "" ? await fingerprintOf(survey, job) : undefined;
+  const isSameWork = await hasSameWork(fingerprint, job);
+  if (isSameWork) survey.status = { ...emptyStatus(), ignored: survey.status.ignored };
   const findings = await findChanges(survey, { job, prefix, named: only ?? [] });
   const ownFolder = ownFolderIn(locate(job.root, prefix));
   // A named path in a nested repository belongs to that one.
@@ -78,6 +86,8 @@ export async function captureRepository(
   const captured: CapturedPart = {
     snapshot: { ...emptyRepository({ prefix, format }), ...state, changes },
     repository,
+    fingerprint,
+    isSameWork,
     hidesFiles: survey.hidden.length > 0,
     ignored: survey.status.ignored.filter(isOurs).map((path) => prefix + path),
     skipped: [...findings.skipped, ...skipped].map((skip) => ({

@@ -14,3 +14,17 @@ export function databaseOf(path: GitPath): GitPath[] {
   const main = path.replace(LOG, "");
   return [main, ...LOG_ENDINGS.map((ending) => main + ending)];
 }
+
+/** Some paths, and those `among` others that belong to the same databases. */
+export function withDatabases(
+  paths: GitPath[],
+  { among }: { among: ReadonlyMap<GitPath, unknown> },
+): Set<GitPath> {
+  const all = new Set(paths);
+  // Going by the logs, which are few, spares making three names for every file.
+  for (const log of all.size > 0 ? among.keys().filter(isDatabaseLog) : []) {
+    const database = databaseOf(log).filter((path) => among.has(path));
+    if (database.some((path) => all.has(path))) { for (const path of database) all.add(path); }
+  }
+  return all;
+}

@@ -5,12 +5,12 @@ import type { ObjectFormat } from "../git/repository.ts";
 import { type FileEntry, locate } from "../snapshot/snapshot.ts";
 import type { Transaction } from "../store/transaction.ts";
 import { encode, readChunks } from "../system/bytes.ts";
-import { ifExists } from "../system/files.ts";
+
 import { IS_WINDOWS, isAbsolutePath, withSlashes } from "../system/home.ts";
 import { isInUse } from "../system/in_use.ts";
-import { isSettled, stampOf } from "../system/stamp.ts";
-import { databaseOf } from "./databases.ts";
-import { type Found, inspect, inspectFiles, inspector } from "./inspect_files.ts";
+import { currentStamp } from "../system/stamp.ts";
+import { withDatabases } from "./databases.ts";
+import { type FileStat, type Found, inspect, inspectFiles, inspector } from "./inspect_files.ts";
 import type { CachedFile } from "./save_cache.ts";
 
 /** A file's content, or why there is none. */
@@ -22,6 +22,8 @@ export const NO_TIME = "there was no time to read it";
 const ATTEMPTS = 4;
 /** Opening a file as an object costs Deno twice what reading a small one whole does. */
 const SMALL = 2 ** 18;
+/** The bytes that may wait in memory to be stored. */
+const MOST_AHEAD = 8 * 2 ** 20;
 const RESTLESS = { reason: "it kept changing while it was read" };
 const UNREADABLE = { reason: "cannot be read" };
 
@@ -32,7 +34,9 @@ export class FileReader {
   /** Whether any content had to be read. */
   hasRead = false;
   readonly #known = new Map<GitPath, Found>();
+  readonly #readAhead = new Map<Found, Uint8Array>();
   readonly #previous: Record<GitPath, CachedFile>;
+  #areAsBefore: boolean | undefined;
 
   constructor(
     private readonly root: string,
@@ -46,13 +50,30 @@ export class FileReader {
     this.#previous = Object.setPrototypeOf(options.previous, null);
   }
 
-  /** Looks at the last save's files. Do it while git is running. */
+  /** Looks at the last save's files, and reads small ones that have changed. Do it while git is running. */
   lookAhead(): void {
+    if (this.#areAsBefore !== undefined) return;
+    this.#areAsBefore = true;
     const look = inspector(this.root);
+    let room = MOST_AHEAD;
     for (const path in this.#previous) {
-      const found = this.#known.has(path) ? undefined : look(path);
+      const found = look(path);
       if (found?.kind === "file") this.#known.set(path, found);
+      if (this.#isUnchanged(path, found)) continue;
+      this.#areAsBefore = false;
+      if (found?.kind !== "file" || found.stat!.isLink || found.size >= SMALL) continue;
+      if ((room -= found.size) < 0 || performance.now() > this.options.deadline) continue;
+      try {
+        this.#readAhead.set(found, Deno.readFileSync(locate(this.root, path)));
+      } catch {
+        // If the file is still wanted, reading it again tells what is wrong.
+      }
     }
+  }
+
+  /** Whether looking ahead found every file of the last save unchanged. */
+  get areAsBefore(): boolean {
+    return this.#areAsBefore === true;
   }
 
   /** What is at each path that exists. */
@@ -68,8 +89,10 @@ export class FileReader {
   }
 
   /** Holds a file as the last save read it, although it may have changed since. */
-  keep(path: GitPath, info: Deno.FileInfo): FileEntry {
-    return entryOf((this.held[path] = this.#previous[path]!)[1], info);
+  keep(path: GitPath, stat: FileStat): FileEntry {
+    const [, oid] = this.held[path] = this.#previous[path]!;
+    this.options.transaction.stored.add(oid);
+    return entryOf(oid, stat);
   }
 
   /**
@@ -95,11 +118,15 @@ export class FileReader {
     return await this.#readThroughGit(readings, format);
   }
 
-  #fromCache(path: GitPath, { found, format }: { found: Found; format: ObjectFormat }) {
+  #isUnchanged(path: GitPath, found: Found | undefined): boolean {
     const cached = this.#previous[path];
-    if (found.kind !== "file" || !found.info || !cached?.[3]) return;
-    if (cached[0] === stampOf(found.info) && cached[1].length === NULL_OID[format].length) {
-      return this.keep(path, found.info);
+    return found?.kind === "file" && cached?.[3] === true && cached[0] === found.stat?.stamp;
+  }
+
+  #fromCache(path: GitPath, { found, format }: { found: Found; format: ObjectFormat }) {
+    if (found.kind !== "file" || !this.#isUnchanged(path, found)) return;
+    if (this.#previous[path]![1].length === NULL_OID[format].length) {
+      return this.keep(path, found.stat!);
     }
   }
 
@@ -112,33 +139,39 @@ export class FileReader {
       return found.kind === "special" ? { reason: "not a regular file" } : UNREADABLE;
     }
     const { transaction, deadline } = this.options;
-    const { info } = found;
-    if (!info) return NEEDS_GIT;
+    const { stat, size } = found;
+    if (!stat) return NEEDS_GIT;
     if (performance.now() > deadline) return { reason: NO_TIME };
     const [place, readAt] = [locate(this.root, path), Date.now()];
+    // A file that was only touched or moved is not stored again.
+    if (!this.hasRead) {
+      for (const [, oid] of Object.values(this.#previous)) transaction.stored.add(oid);
+    }
     this.hasRead = true;
     try {
       let oid;
-      if (info.isSymlink) {
+      if (stat.isLink) {
         const target = Deno.readLinkSync(place);
         if (target.includes("\uFFFD")) return NEEDS_GIT;
         oid = await transaction.addBytes(format, encode(withSlashes(target)));
-      } else if (info.size < SMALL) {
-        oid = await transaction.addBytes(format, Deno.readFileSync(place));
+      } else if (size < SMALL) {
+        const bytes = this.#readAhead.get(found) ?? Deno.readFileSync(place);
+        this.#readAhead.delete(found);
+        oid = await transaction.addBytes(format, bytes);
       } else {
         using file = Deno.openSync(place);
         oid = await transaction.add(format, {
           type: "blob",
-          size: info.size,
-          chunks: readChunks(file, info.size),
+          size,
+          chunks: readChunks(file, size),
         });
       }
-      this.held[path] = [stampOf(info), oid, readAt, isSettled(info, readAt)];
-      return entryOf(oid, info);
+      this.held[path] = [stat.stamp, oid, readAt, stat.isSettled];
+      return entryOf(oid, stat);
     } catch (error) {
       if (error instanceof Deno.errors.PermissionDenied || isInUse(error)) return UNREADABLE;
       const now = inspect(place);
-      const hasChanged = now?.kind !== "file" || stampOf(now.info!) !== stampOf(info);
+      const hasChanged = now?.kind !== "file" || now.stat!.stamp !== stat.stamp;
       if (
         !hasChanged && !(error instanceof ShortContent || error instanceof Deno.errors.NotFound)
       ) throw error;
@@ -148,13 +181,10 @@ export class FileReader {
 
   /** Those of the files just read that have to be read again, as they are now. */
   #changedSince(fresh: GitPath[], readings: Map<GitPath, Reading>): Map<GitPath, Found> {
-    const stampNow = (path: GitPath) =>
-      ifExists(() => stampOf(Deno.lstatSync(locate(this.root, path))));
     const isStale = (path: GitPath) =>
       readings.get(path) === RESTLESS ||
-      (isFile(readings.get(path)) && stampNow(path) !== this.held[path]![0]);
-    const withLogs = (paths: GitPath[]) =>
-      new Set(paths.flatMap(databaseOf).filter((one) => readings.has(one)));
+      (isFile(readings.get(path)) && currentStamp(locate(this.root, path)) !== this.held[path]![0]);
+    const withLogs = (paths: GitPath[]) => withDatabases(paths, { among: readings });
     const again = new Map<GitPath, Found>();
     for (const path of withLogs([...withLogs(fresh)].filter(isStale))) {
       const found = inspect(locate(this.root, path));
@@ -188,8 +218,8 @@ export function isForbiddenName(path: GitPath): boolean {
   return /(^|[/\\])(\.git|git~1)[. ]*([:/\\]|$)/i.test(nativePath(path) ?? path);
 }
 
-function entryOf(oid: string, { isSymlink, mode }: Deno.FileInfo): FileEntry {
-  if (isSymlink) return { mode: SYMLINK, oid };
+function entryOf(oid: string, { isLink, mode }: FileStat): FileEntry {
+  if (isLink) return { mode: SYMLINK, oid };
   if (IS_WINDOWS) return { mode: "100644", oid };
-  return { mode: mode! & 0o100 ? "100755" : "100644", oid, permissions: mode! & 0o777 };
+  return { mode: mode & 0o100 ? "100755" : "100644", oid, permissions: mode & 0o777 };
 }

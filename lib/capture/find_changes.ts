@@ -1,5 +1,5 @@
 import { keyedByPath } from "../snapshot/path_state.ts";
-import type { TrackedStatus } from "./read_status.ts";
+import { readTracked, type TrackedStatus } from "./read_status.ts";
 import { type GitPath, outside } from "../git/git_path.ts";
 import { asFile, EMPTY_BLOB, EMPTY_TREE, rawDiff } from "../git/objects.ts";
 import { type Change, locate, type Skip } from "../snapshot/snapshot.ts";
@@ -17,6 +17,8 @@ export interface Findings {
   nested: Set<GitPath>;
   skipped: Skip[];
 }
+
+type Surveyed = Survey & { tracked: Map<GitPath, TrackedStatus> };
 
 /** Turns a survey into the paths to save. `named` are taken even if git reports nothing of them. */
 export async function findChanges(
@@ -39,8 +41,9 @@ export async function findChanges(
       toRead.set(path, "absent");
     }
   }
-  const removed = addTracked(survey, findings);
-  await askHead(survey, findings);
+  const surveyed = { ...survey, tracked: readTracked(status) };
+  const removed = addTracked(surveyed, findings);
+  await askHead(surveyed, findings);
   // What is out of the index, on disk and not untracked is ignored: neither saved nor deleted.
   const others = named.filter((path) => !changes.has(path));
   const onDisk = await job.files.inspect([...removed, ...others].map((path) => prefix + path), {
@@ -48,8 +51,8 @@ export async function findChanges(
   });
   const isFile = (path: GitPath) => onDisk.get(prefix + path)?.kind === "file";
   for (const path of removed.filter((path) => !isFile(path))) changes.get(path)!.disk = "absent";
-  const tracked = survey.git && await indexEntries(survey.git, new Set(others.filter(isFile)));
-  for (const path of others.filter((path) => isFile(path) && !tracked?.has(path))) {
+  const inIndex = survey.git && await indexEntries(survey.git, new Set(others.filter(isFile)));
+  for (const path of others.filter((path) => isFile(path) && !inIndex?.has(path))) {
     changes.set(path, { path, disk: "unread" });
     toRead.set(path, "unread");
   }
@@ -57,10 +60,10 @@ export async function findChanges(
 }
 
 /** Gives the files that are removed from the index and not listed as untracked. */
-function addTracked({ status, hidden }: Survey, { changes, toRead }: Findings): GitPath[] {
+function addTracked({ tracked, hidden }: Surveyed, { changes, toRead }: Findings): GitPath[] {
   const marks = new Map(hidden);
   const removed: GitPath[] = [];
-  for (const [path, { head, index, isStaged, onDisk }] of status.tracked) {
+  for (const [path, { head, index, isStaged, onDisk }] of tracked) {
     const staged = isStaged ? index ? [index] : [] : undefined;
     const flag = onDisk === "edited"
       ? marks.get(path)
@@ -77,15 +80,17 @@ function addTracked({ status, hidden }: Survey, { changes, toRead }: Findings): 
 }
 
 /** Status does not say what HEAD has at a path in conflict, nor at a deleted one that was only meant to be added. */
-async function askHead({ status, git, repository }: Survey, { changes, toRead }: Findings) {
+async function askHead(
+  { status, tracked, git, repository }: Surveyed,
+  { changes, toRead }: Findings,
+) {
   const isDoubtful = ({ isStaged, head, isMissing }: TrackedStatus) =>
     isMissing && !isStaged && head?.oid === EMPTY_BLOB[repository!.format];
-  if (status.conflicts.size === 0 && !status.tracked.values().some(isDoubtful)) return;
+  if (status.conflicts.size === 0 && !tracked.values().some(isDoubtful)) return;
   const head = status.head ?? EMPTY_TREE[repository!.format];
   const staged = keyedByPath(await rawDiff(git!, ["diff-index", "--cached", head, "--"]));
   for (const [path, { from, to }] of staged) {
-    const tracked = status.tracked.get(path);
-    if (tracked && isDoubtful(tracked)) {
+    if (tracked.has(path) && isDoubtful(tracked.get(path)!)) {
       Object.assign(changes.get(path)!, { base: from, staged: [to] });
     }
   }

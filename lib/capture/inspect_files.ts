@@ -4,10 +4,20 @@ import type { Scratch } from "../store/scratch.ts";
 import { ifExists } from "../system/files.ts";
 import { isAbsolutePath } from "../system/home.ts";
 import { exactSpelling, isReservedName } from "../system/spelling.ts";
+import { isSettled, stampOf } from "../system/stamp.ts";
 
-/** What is at a path. A link counts as a file. Only git can reach a file that has no `info`. */
+/** What is kept of a file's metadata. Thousands of Deno's own records would keep the collector busy. */
+export interface FileStat {
+  stamp: string;
+  /** Whether an equal stamp later on proves equal content. */
+  isSettled: boolean;
+  isLink: boolean;
+  mode: number;
+}
+
+/** What is at a path. A link counts as a file. Only git can reach a file that has no `stat`. */
 export type Found =
-  | { kind: "file"; size: number; info?: Deno.FileInfo }
+  | { kind: "file"; size: number; stat?: FileStat }
   | { kind: "folder" | "special" | "unreadable" };
 
 /** Where to look, and how. */
@@ -63,12 +73,14 @@ export function inspector(root: string): (path: GitPath) => Found | undefined {
 /** What is at an absolute path. */
 export function inspect(path: string): Found | undefined {
   try {
+    const now = Date.now();
     const info = ifExists(() => Deno.lstatSync(path));
     if (!info) return;
     if (info.isDirectory) return { kind: "folder" };
-    return info.isFile || info.isSymlink
-      ? { kind: "file", size: info.size, info }
-      : { kind: "special" };
+    if (!info.isFile && !info.isSymlink) return { kind: "special" };
+    const { size, mode, isSymlink: isLink } = info;
+    const stat = { stamp: stampOf(info), isSettled: isSettled(info, now), isLink, mode: mode ?? 0 };
+    return { kind: "file", size, stat };
   } catch (error) {
     // In Git Bash, `> nul` makes a file that other Windows programs take for the device.
     if (isReservedName(path.slice(path.lastIndexOf("/") + 1))) return { kind: "special" };

@@ -26,6 +26,8 @@ export interface CaptureOptions {
   copied?: readonly GitPath[] | undefined;
   /** Lets git run the repository's filters to tell what changed. Never for a hook. */
   runFilters?: boolean | undefined;
+  /** The last save is whole, so it is enough to find that nothing has changed since. */
+  mayRepeat?: boolean | undefined;
   /** `none` is for a snapshot that is only compared; `all` includes what the remote has. */
   commits?: "none" | "unpushed" | "all" | undefined;
   /** The `performance.now()` at which to stop reading files and list the rest as skipped. */

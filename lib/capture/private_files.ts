@@ -79,7 +79,7 @@ export class PrivateFiles {
     const due = found.slice(0, MOST_IGNORED).filter(([path, file]) => {
       if (!this.#canWait(path, byName)) return true;
       room -= file.size;
-      if (files.before(path)) this.#held.set(path, files.keep(path, file.info!));
+      if (files.before(path)) this.#held.set(path, files.keep(path, file.stat!));
     });
     await this.#read(due, (size) => {
       const limit = (bytes: number, what: string) =>
@@ -133,7 +133,7 @@ export class PrivateFiles {
     );
     return [...await files.inspect(wanted)]
       .filter((one): one is [GitPath, FoundFile] =>
-        one[1].kind === "file" && one[1].info !== undefined
+        one[1].kind === "file" && one[1].stat !== undefined
       )
       .sort((a, b) => a[1].size - b[1].size);
   }

@@ -18,23 +18,27 @@ export interface TrackedStatus {
 export interface Status {
   head: string | null;
   branch: string | null;
-  tracked: Map<GitPath, TrackedStatus>;
+  /** Git's own records, for {@linkcode readTracked}: a save that finds nothing new never reads them. */
+  tracked: string[];
   conflicts: Map<GitPath, IndexEntry[]>;
   /** A path that ends in `/` is a nested repository. */
   untracked: GitPath[];
   /** Files, and folders that end in `/`. */
   ignored: GitPath[];
   skipped: Skip[];
+  /** All that git printed, unless that is very long. */
+  output: string | undefined;
 }
 
+const MAX_OUTPUT = 4 * 2 ** 20;
 const FOLDER_WARNING = /could not open directory '(.*\/)': (.*)/g;
 /** Git passes over a tracked file that it may not look at. */
 const FILE_WARNING = /^(?!warning|error|fatal)(.+): (Permission denied)$/gm;
 
 /** A status in which nothing differs. */
 export function emptyStatus(): Status {
-  const lists = { untracked: [], ignored: [], skipped: [] };
-  return { head: null, branch: null, tracked: new Map(), conflicts: new Map(), ...lists };
+  const lists = { untracked: [], ignored: [], skipped: [], output: "" };
+  return { head: null, branch: null, tracked: [], conflicts: new Map(), ...lists };
 }
 
 /** Runs `git status`, shedding untracked files as they come so that their number costs no memory. */
@@ -55,9 +59,10 @@ export async function readStatus(
   let warnings = "";
   let wanted = outside([]);
   for await (const batch of git.batches(args, { onMessage: (text) => warnings += text })) {
+    status.output = status.output?.length! < MAX_OUTPUT ? status.output + batch : undefined;
     for (const record of batch.split("\0")) {
       const path = record.slice(2);
-      if (record[0] === "1") readTracked(record, status);
+      if (record[0] === "1") status.tracked.push(record);
       else if (record[0] === "u") readConflict(record, status);
       else if (record[0] === "#") readHeader(record, status);
       else if (record[0] === "?" && wanted(path)) status.untracked.push(path);
@@ -82,20 +87,25 @@ function readHeader(record: string, status: Status): void {
   if (key === "branch.head" && value !== "(detached)") status.branch = refName(value);
 }
 
-/** `1 XY sub mH mI mW hH hI path`, where all before the ids has a fixed width. */
-function readTracked(record: string, { tracked }: Status): void {
-  const length = record.indexOf(" ", 31) - 31;
-  const [indexMode, diskMode] = [record.slice(17, 23), record.slice(24, 30)];
-  const isSubmodule = indexMode === GITLINK && !/^1[02]/.test(diskMode);
-  const letter = isSubmodule ? "." : record[3];
-  if (letter === "." && record[2] === ".") return;
-  tracked.set(record.slice(33 + 2 * length), {
-    head: entryOf(record.slice(10, 16), record.slice(31, 31 + length)),
-    index: entryOf(indexMode, record.slice(32 + length, 32 + 2 * length)),
-    isStaged: record[2] !== ".",
-    isMissing: letter === "D",
-    onDisk: letter === "." ? "as staged" : letter === "A" ? "intent-to-add" : "edited",
-  });
+/** The tracked paths that differ from HEAD, without those in conflict. */
+export function readTracked(status: Status): Map<GitPath, TrackedStatus> {
+  const tracked = new Map<GitPath, TrackedStatus>();
+  // `1 XY sub mH mI mW hH hI path`, where all before the ids has a fixed width.
+  for (const record of status.tracked) {
+    const length = record.indexOf(" ", 31) - 31;
+    const [indexMode, diskMode] = [record.slice(17, 23), record.slice(24, 30)];
+    const isSubmodule = indexMode === GITLINK && !/^1[02]/.test(diskMode);
+    const letter = isSubmodule ? "." : record[3];
+    if (letter === "." && record[2] === ".") continue;
+    tracked.set(record.slice(33 + 2 * length), {
+      head: entryOf(record.slice(10, 16), record.slice(31, 31 + length)),
+      index: entryOf(indexMode, record.slice(32 + length, 32 + 2 * length)),
+      isStaged: record[2] !== ".",
+      isMissing: letter === "D",
+      onDisk: letter === "." ? "as staged" : letter === "A" ? "intent-to-add" : "edited",
+    });
+  }
+  return tracked;
 }
 
 function readConflict(record: string, { conflicts }: Status): void {

@@ -42,6 +42,14 @@ export interface RepositoryCache {
   lfs?: Record<string, string>;
 }
 
+/** How to tell that a worktree with many changes is as it was. */
+export interface SameWork {
+  fingerprint: string;
+  /** The changed paths that have no file. */
+  absent: GitPath[];
+  rest: string;
+}
+
 /** All that is remembered of a worktree. */
 export interface CaptureCache {
   /** By path from the top of the worktree, or absolute. */
@@ -56,6 +64,7 @@ export interface CaptureCache {
   crowded: Record<GitPath, number>;
   /** The folder was not taken whole. */
   isPartial?: boolean;
+  sameWork?: SameWork | undefined;
 }
 
 /** Counting a crowded folder at every save would cost more than the rest of it. */

@@ -17,6 +17,8 @@ export interface Survey extends IndexScan {
   repository: Repository | undefined;
   /** Works on the index that the status is of. */
   git: Git | undefined;
+  /** Stays the same while the index and the configuration do. */
+  indexStamp?: string | undefined;
 }
 
 /** Which part of the worktree to survey. */
@@ -41,8 +43,8 @@ export async function surveyRepository(layout: Layout, part: Part): Promise<Surv
   // Git does not check an index's checksum, so a copy that anything else has written is not used.
   const stamp = () => sources && `${sources},${currentStamp(path)}`;
   const cached = job.previous.repositories[prefix]?.index;
-  const known = kept && sources && cached && cached.stamp === stamp() ? cached.value : undefined;
-  const written = known ? undefined : copyIndex(layout, path);
+  const known = sources && cached?.stamp?.startsWith(`${sources},`) ? cached.value : undefined;
+  const written = kept && known && cached!.stamp === stamp() ? undefined : copyIndex(layout, path);
   const answers = Promise.all([
     readStatus(git, { untracked, budget }),
     known ?? scanIndex(git, layout),
@@ -64,7 +66,7 @@ export async function surveyRepository(layout: Layout, part: Part): Promise<Surv
   }
   if (kept && isLasting) job.next.repositories[prefix]!.index = { stamp: stamp(), value: scan };
   const repository = { ...layout, git: plain, head: status.head, branch: status.branch };
-  return { ...scan, status, repository, git };
+  return { ...scan, status, repository, git, indexStamp: isLasting ? sources : undefined };
 }
 
 /** Surveys a folder without git, where every file is untracked. */

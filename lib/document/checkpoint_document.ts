@@ -1,7 +1,7 @@
 import { PROGRAM_FROM_HOME } from "../store/program.ts";
 import { shellQuote } from "../system/shell.ts";
 import { printable } from "../system/text.ts";
-import { toolNamed } from "../tools/tools.ts";
+import { dialectNamed } from "../tools/dialects.ts";
 import { type ChangeSummary, filesSection, gitSection, skippedSection } from "./changes.ts";
 import { conversationSections } from "./conversation.ts";
 import { code, commands, page, quote, section } from "./markdown.ts";
@@ -30,7 +30,7 @@ export function renderCheckpointDocument(
 ): string {
   const { id, at, trigger, session: sessionId } = step;
   const { conversation: session, directory = cwd, opening = [], context = [] } = notes;
-  const tool = toolNamed(step.tool);
+  const tool = dialectNamed(step.tool);
   const goTo = (folder: string) => `cd ${printable(shellQuote(folder))}`;
   return page([
     `# Checkpoint ${id}`,

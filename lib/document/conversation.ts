@@ -17,3 +17,14 @@ export function conversationSections(notes: SessionNotes | undefined): string[] 
     section("Open todos", [bullets(notes.todos.map((todo) => `[ ] ${todo}`), notes.moreTodos)]),
   ];
 }
+
+/** The notes with their gaps filled from an earlier save: not every event brings a transcript. */
+export function withEarlier(notes: SessionNotes, earlier: SessionNotes | undefined): SessionNotes {
+  const isSilent = notes.requests.length === 0 && notes.todos.length === 0;
+  return {
+    ...isSilent && earlier ? earlier : notes,
+    tool: notes.tool ?? earlier?.tool,
+    transcript: notes.transcript ?? earlier?.transcript,
+    reply: notes.reply ?? earlier?.reply,
+  };
+}

@@ -6,6 +6,7 @@ import type { Conversation, Tool } from "../tools/tool.ts";
 import { toolNamed, toolOf } from "../tools/tools.ts";
 import { transcriptPath } from "../tools/dialect.ts";
 import type { SessionNotes, Trigger } from "../snapshot/step.ts";
+import { withEarlier } from "./conversation.ts";
 
 /** What a save needs to know of its session. */
 export interface SessionReport {
@@ -85,15 +86,4 @@ async function redactReply(reply: string): Promise<string> {
   const half = LENGTH.reply / 2;
   const [start, end] = [text.slice(0, half), text.slice(-half)];
   return `${start.replace(/\s\S{0,40}$/, "")} […] ${end.replace(/^\S{0,40}\s/, "")}`.toWellFormed();
-}
-
-/** The notes with their gaps filled from an earlier save: not every event brings a transcript. */
-export function withEarlier(notes: SessionNotes, earlier: SessionNotes | undefined): SessionNotes {
-  const isSilent = notes.requests.length === 0 && notes.todos.length === 0;
-  return {
-    ...isSilent && earlier ? earlier : notes,
-    tool: notes.tool ?? earlier?.tool,
-    transcript: notes.transcript ?? earlier?.transcript,
-    reply: notes.reply ?? earlier?.reply,
-  };
 }

@@ -1,5 +1,7 @@
 // Git builds a patch in memory, at several times the size of the file. This one streams.
 import { Buffer } from "node:buffer";
+import { Readable } from "node:stream";
+import { createDeflate } from "node:zlib";
 import type { Git } from "./git.ts";
 import { quotePath } from "./git_path.ts";
 import { type Difference, type Entry, SYMLINK } from "./objects.ts";
@@ -27,8 +29,7 @@ export async function* binaryPatch(
   const mode = from?.mode === to?.mode ? ` ${to!.mode}` : "";
   const index = `index ${from?.oid ?? none}..${to?.oid ?? none}${mode}`;
   yield Buffer.from(`${index}\nGIT binary patch\nliteral ${size}\n`);
-  const { createDeflate } = await import("node:zlib");
-  const { Readable } = await import("node:stream");
+
   const content = Readable.from(to ? git.stream(["cat-file", "blob", to.oid]) : []);
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of content.compose(createDeflate({ level: 1, chunkSize: 2 ** 16 }))) {

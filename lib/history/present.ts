@@ -96,6 +96,7 @@ export function stillWatched(watched: Watch[], { trigger, session, call, at }: S
 
 /** Without this, a file that git has begun to ignore would look deleted. */
 function releasedBy({ root, ignored, job: { previous, next } }: Capture): GitPath[] {
+  if (next.files === previous.files) return [];
   const dropped = Object.keys(previous.files).filter((path) => !(path in next.files));
   if (dropped.length === 0) return [];
   const [wasPrivate, isIgnored] = [

@@ -1,5 +1,5 @@
 import type { Notes, Step } from "../snapshot/step.ts";
-import { withEarlier } from "../document/read_session.ts";
+import { withEarlier } from "../document/conversation.ts";
 import { checkpointAt } from "./checkpoint.ts";
 import { describe, notesAt, tellingStep } from "./describe.ts";
 import { attachNotes } from "./save.ts";

@@ -1,12 +1,11 @@
 import type { Plan } from "../restore/plan_types.ts";
-import { resolve } from "node:path";
 import { worktreeOf } from "../git/find_worktree.ts";
 import { displayPath } from "../git/git_path.ts";
 import { countedPreviewOf, type Preview } from "../restore/preview.ts";
 import { keyOf } from "../snapshot/loss.ts";
 import { displaySkips, type Skip } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
-import { canonical, canonicalEntry } from "../system/files.ts";
+
 import { changeCheckout, checkExpected, lockWorktree } from "./change_checkout.ts";
 import { findCheckpoint } from "./find_checkpoint.ts";
 import { describeWork } from "./losses/find_losses.ts";
@@ -14,6 +13,7 @@ import { listLosses, type OpenLoss, type Scene, stillMissing } from "./losses/op
 import { onlyAt, sceneOf, surveyLosses, timeOf } from "./losses/survey_losses.ts";
 import { planRecovery } from "./plan_recovery.ts";
 import type { ChangeOptions } from "./restore.ts";
+import { typedPlace } from "./typed_paths.ts";
 import { type Context, WorktreeHistory } from "./worktree_history.ts";
 
 /** What to recover. */
@@ -74,7 +74,7 @@ const MOST = { others: 5, paths: 20, missedSteps: 200 };
 export async function recover(context: Context, options: RecoverOptions): Promise<RecoverResult> {
   const worktree = worktreeOf(context.directory);
   const places = options.paths?.length
-    ? options.paths.map((path) => canonicalEntry(resolve(canonical(context.directory), path)))
+    ? options.paths.map((path) => typedPlace(path, context.directory))
     : undefined;
   using opened = new DisposableStack();
   if (!options.dryRun) opened.use(await lockWorktree(context, worktree));

@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { worktreeOf } from "../git/find_worktree.ts";
 import { applyPlan } from "../restore/apply.ts";
 import { type Preview, previewOf } from "../restore/preview.ts";
@@ -65,7 +64,7 @@ export async function restoreCheckpoint(
   const wanted = { step, all, paths, lenders: [journal.worktree, here] };
   const result = { checkpoint: receiptOf(checkpoint), undoId: null, otherSessions: [] };
   if (to !== undefined) {
-    const folder = resolve(context.directory, to);
+    const folder = (await import("node:path")).resolve(context.directory, to);
     return {
       ...result,
       worktree: folder,

@@ -42,7 +42,9 @@ export async function saveStep(history: WorktreeHistory, request: SaveRequest): 
   const last = await recallLastSave(history);
   const took = () => Math.round(performance.now() - began);
   const [previous] = journal.log.tail().slice(-1);
-  if (previous && canShare(previous, { request, last })) {
+  const mayRepeat = previous && !previous.late && previous.snapshot === last.snapshot &&
+    options.commits !== "all";
+  if (mayRepeat && canShare(previous, { request, last })) {
     const shared = {
       ...sameState(previous),
       ...event,
@@ -53,14 +55,14 @@ export async function saveStep(history: WorktreeHistory, request: SaveRequest): 
   const epoch = last.epoch ?? transaction.pool.distrust();
   const indexPath = async (prefix: GitPath) =>
     journal.memoryPath(`index-${(await sha256(prefix)).slice(0, 8)}`);
-  const present = await captureSince(last, { ...options, history, indexPath });
+  const present = await captureSince(last, { ...options, history, indexPath, mayRepeat });
   const { captured } = present;
   const { snapshot: { skipped }, job } = captured;
   const late = skipped.some(({ reason }) => reason === NO_TIME) ? "partly saved" : undefined;
-  const step = await recordPresent(history, {
-    present,
-    event: { ...withMissed(request, skipped), late, took: took() },
-  });
+  const own = { ...withMissed(request, skipped), late, took: took() } as const;
+  const step = captured.isAsBefore
+    ? await recordStep(history, { ...sameState(previous!), ...own, readAt: present.readAt })
+    : await recordPresent(history, { present, event: own });
   const { session, at, call } = event;
   const watches = (options.targets ?? []).filter(isUnseen(unseenBy(captured)))
     .map((path) => ({ path, session, at, call: call?.id ?? "" }));
@@ -100,12 +102,12 @@ function canShare(
   previous: Step,
   { request, last }: { request: SaveRequest; last: Partial<LastSave> },
 ): boolean {
-  const { event, targets = [], edited = [], commits } = request;
+  const { event, targets = [], edited = [] } = request;
   const isLater = previous.readAt > Date.parse(event.at) && previous.readAt <= Date.now();
-  const isWhole = !previous.late && previous.snapshot === last.snapshot && commits !== "all";
+
   const watched = new Set(last.watched?.map(({ path }) => path));
   const isMissing = (path: GitPath) => isUnseen(last.unseen ?? [""])(path) && !watched.has(path);
-  return isLater && isWhole && !targets.some(isMissing) &&
+  return isLater && !targets.some(isMissing) &&
     !(last.capture?.isPartial && edited.length > 0);
 }
 

@@ -12,7 +12,7 @@ import { exists, makePrivateFolder, rename } from "../system/files.ts";
 import { formatJson } from "../system/json.ts";
 import { lock } from "../system/lock.ts";
 import { oneLine } from "../system/text.ts";
-import { writeDurable } from "../system/write_atomic.ts";
+import { writeDurable } from "../system/write_durable.ts";
 import type { Checkpoint } from "./checkpoint.ts";
 import type { Description } from "./describe.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";

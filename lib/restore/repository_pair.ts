@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { Capture } from "../capture/capture.ts";
 import { commonDirOf } from "../git/find_worktree.ts";
 import type { Git } from "../git/git.ts";
@@ -8,6 +7,7 @@ import type { Repository } from "../git/repository.ts";
 import { emptyRepository, locate, partAt, type RepositorySnapshot } from "../snapshot/snapshot.ts";
 import { decode } from "../system/bytes.ts";
 import { exists, readText } from "../system/files.ts";
+import { resolvePath } from "../tools/shell/paths.ts";
 
 /** One repository as it is and as it was saved. */
 export interface RepositoryPair {
@@ -89,8 +89,8 @@ function lendingGitDirs({ prefix, remote, git }: RepositorySnapshot, roots: stri
   if (!git) return [];
   const name = displayPath(prefix).slice(0, -1);
   const folders = roots.flatMap((root) => {
-    const local = remote && resolve(root, name, remote.replace(/^file:\/\//, ""));
-    const own = [commonDirOf(resolve(root, name)), `${root}/.git/modules/${name}`];
+    const local = remote && resolvePath(locate(root, prefix), remote.replace(/^file:\/\//, ""));
+    const own = [commonDirOf(locate(root, prefix)), `${root}/.git/modules/${name}`];
     return [...own, ...local ? [local, `${local}/.git`] : []];
   });
   return [...new Set(folders)].filter((folder) => exists(`${folder}/objects`));

@@ -1,4 +1,3 @@
-import { binaryPatch } from "../git/binary_patch.ts";
 import type { Git } from "../git/git.ts";
 import { type GitPath, quotePath } from "../git/git_path.ts";
 import { asFile, describeObjects, type Difference, type Entry } from "../git/objects.ts";
@@ -59,8 +58,10 @@ export async function preparePatch(differences: Difference[], source: PatchSourc
       const form = binary ? ["--binary", "--full-index"] : [];
       if (compared) yield* compared.git.stream(["diff-tree", "-p", ...form, ...compared.trees]);
       for (const difference of large) {
-        if (binary) yield* binaryPatch(difference, { git: plain, size: sizeOf(difference.to) });
-        else yield encode(`Large file ${quotePath(difference.path)} differs\n`);
+        if (binary) {
+          const { binaryPatch } = await import("../git/binary_patch.ts");
+          yield* binaryPatch(difference, { git: plain, size: sizeOf(difference.to) });
+        } else yield encode(`Large file ${quotePath(difference.path)} differs\n`);
       }
     },
     async countLines() {

@@ -8,17 +8,19 @@ const CALL_COST = 4096;
 let work = 0;
 let streaming: typeof import("node:crypto") | undefined;
 
-/** The hash of chunks that add up to about `size` bytes, in hex. A chunk may reuse the last's memory. */
+/** The hash of bytes, or of chunks that add up to about `size` bytes, in hex. A chunk may reuse the last's memory. */
 export async function digest(
-  chunks: Iterable<Uint8Array>,
+  chunks: Uint8Array<ArrayBuffer> | Iterable<Uint8Array>,
   { algorithm, size }: { algorithm: "sha1" | "sha256"; size: number },
 ): Promise<string> {
   if ((work += size + CALL_COST) < WORTH_LOADING) {
-    const whole = concat(Array.from(chunks, (chunk) => chunk.slice()));
+    const whole = chunks instanceof Uint8Array
+      ? chunks
+      : concat(Array.from(chunks, (chunk) => chunk.slice()));
     return new Uint8Array(await crypto.subtle.digest(algorithm.replace("sha", "SHA-"), whole))
       .toHex();
   }
   const hash = (streaming ??= await import("node:crypto")).createHash(algorithm);
-  for (const chunk of chunks) hash.update(chunk);
+  for (const chunk of chunks instanceof Uint8Array ? [chunks] : chunks) hash.update(chunk);
   return hash.digest("hex");
 }

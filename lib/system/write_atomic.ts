@@ -1,7 +1,7 @@
-import { encode, writeBytes } from "./bytes.ts";
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure } from "./failure.ts";
 import { ifExists, listNames, remove, rename } from "./files.ts";
+import { writeDurable } from "./write_durable.ts";
 
 const TEMPORARY = /^\..*\.specweave-[0-9a-f]{8}\.tmp$/;
 const MAX_LINKS = 40;
@@ -33,19 +33,6 @@ export async function writeAtomic(
   } finally {
     remove(temporary);
   }
-}
-
-/** Writes a new file and returns once it is on disk. */
-export async function writeDurable(
-  path: string,
-  content: string | Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
-  options: { mode?: number } = {},
-): Promise<void> {
-  using file = Deno.openSync(path, { write: true, createNew: true, mode: options.mode ?? 0o600 });
-  for await (
-    const chunk of typeof content === "string" ? [encode(content)] : content
-  ) writeBytes(file, chunk);
-  await file.syncData();
 }
 
 /** Removes what a killed {@linkcode writeAtomic} left beside `path`. Hold the writers' lock. */

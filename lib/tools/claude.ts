@@ -1,7 +1,6 @@
-import { dirname } from "node:path";
 import * as z from "zod";
 import { listNames, readText } from "../system/files.ts";
-import { IS_WINDOWS, tildePath } from "../system/home.ts";
+import { IS_WINDOWS, parentOf, tildePath } from "../system/home.ts";
 import { readJson } from "../system/json.ts";
 import { claudeDialect } from "./claude_dialect.ts";
 import { transcriptPath } from "./dialect.ts";
@@ -45,7 +44,6 @@ const matcher = allBut(claudeDialect.readers);
 
 export const claude: Tool = {
   ...claudeDialect,
-  title: "Claude Code",
   setup: {
     folder,
     always: true,
@@ -88,13 +86,6 @@ export const claude: Tool = {
       }
     },
   },
-  environment: {
-    marks: /^(CLAUDECODE|CLAUDE_CODE)$/,
-    session: ["CLAUDE_CODE_SESSION_ID"],
-    transient:
-      /^CLAUDE(CODE|_CODE|_PROJECT_DIR|_ENV_FILE|_CODE_(SESSION_ID|ENTRYPOINT|CHILD_SESSION))$/,
-    isCloud: (env) => env.CLAUDE_CODE_REMOTE === "true",
-  },
   replyField: "last_assistant_message",
   readConversation(payload) {
     const path = transcriptPath(payload);
@@ -115,7 +106,7 @@ export const claude: Tool = {
       }),
     ]);
     // These files are current even where the rows lie in the unread middle of the transcript.
-    const taskFolder = path && `${dirname(dirname(dirname(path)))}/tasks/${payload.session_id}`;
+    const taskFolder = path && `${parentOf(parentOf(parentOf(path)))}/tasks/${payload.session_id}`;
     for (
       const name of taskFolder ? listNames(taskFolder).filter((n) => /^\d+\.json$/.test(n)) : []
     ) {
@@ -128,7 +119,6 @@ export const claude: Tool = {
     withPrompt: (prompt) => [prompt],
     mention: (path) => /["#]/.test(path) ? undefined : `@"${path}"`,
   },
-  resume: (sessionId) => `claude --resume ${sessionId}`,
 };
 
 /** What the user typed; a slash command counts if it was given something to do. */

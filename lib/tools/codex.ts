@@ -37,7 +37,6 @@ const matcher = allButSpelledOut(codexDialect.readers);
 
 export const codex: Tool = {
   ...codexDialect,
-  title: "Codex",
   setup: {
     skillFolder: sharedSkillFolder,
     folder,
@@ -61,13 +60,6 @@ export const codex: Tool = {
     findObstacle: async ({ hooks }) =>
       (await import("./codex_trust.ts")).findTrustObstacle(folder(), hooks),
   },
-  environment: {
-    // Where it keeps its files says nothing of whether it is running.
-    marks: /^CODEX_(?!HOME$)/,
-    session: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
-    transient: /^CODEX_(SESSION_ID|THREAD_ID|CI|SANDBOX.*|MANAGED_.*)$/,
-    isCloud: (env) => Boolean(env.CODEX_CLOUD),
-  },
   replyField: "last_assistant_message",
   readConversation: (payload) =>
     readTranscript(transcriptPath(payload), [
@@ -86,5 +78,4 @@ export const codex: Tool = {
       }),
     ]),
   start: { withPrompt: (prompt) => [prompt] },
-  resume: (sessionId) => `codex resume ${sessionId}`,
 };

@@ -1,7 +1,6 @@
-import { dirname } from "node:path";
 import * as z from "zod";
 import { ifExists } from "../system/files.ts";
-import { IS_WINDOWS } from "../system/home.ts";
+import { IS_WINDOWS, parentOf } from "../system/home.ts";
 import { copilotDialect } from "./copilot_dialect.ts";
 import { transcriptPath } from "./dialect.ts";
 import { allButSpelledOut } from "./matcher.ts";
@@ -23,7 +22,6 @@ const matcher = allButSpelledOut(copilotDialect.readers);
 
 export const copilot: Tool = {
   ...copilotDialect,
-  title: "Copilot CLI",
   setup: {
     skillFolder: sharedSkillFolder,
     folder,
@@ -46,10 +44,6 @@ export const copilot: Tool = {
       ),
     },
   },
-  environment: {
-    marks: /^COPILOT_(AGENT|CLI)$/,
-    transient: /^COPILOT_(AGENT|AGENT_SESSION_ID|CLI|PROJECT_DIR)$/,
-  },
   async readConversation(payload) {
     // Only `agentStop` names the transcript.
     const path = transcriptPath(payload) ??
@@ -61,11 +55,10 @@ export const copilot: Tool = {
       }),
       onRow(Edit, ({ data }, { edited }) => edited.push(...data.fileEdits.map(({ path }) => path))),
     ]);
-    return { ...conversation, todos: await readTodos(`${dirname(path)}/session.db`) };
+    return { ...conversation, todos: await readTodos(`${parentOf(path)}/session.db`) };
   },
   // It does not send the text of a mentioned file.
   start: { withPrompt: (prompt) => ["-i", prompt] },
-  resume: (sessionId) => `copilot --resume=${sessionId}`,
 };
 
 /** The model keeps its todos in a table, by writing SQL. */

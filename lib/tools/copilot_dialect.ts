@@ -5,6 +5,7 @@ import type { Moment } from "./event.ts";
 /** Copilot CLI's payloads, in its own form and in the one that it sends to Claude Code's events. */
 export const copilotDialect: Dialect = {
   name: "copilot",
+  title: "Copilot CLI",
   recognises: (payload) =>
     typeof payload.timestamp === "number" ||
     /[\\/]events\.jsonl$/.test(transcriptPath(payload) ?? "") ||
@@ -35,6 +36,11 @@ export const copilotDialect: Dialect = {
     Edit: { kind: "edit", path: "path" },
     apply_patch: { kind: "patch" },
   },
+  environment: {
+    marks: /^COPILOT_(AGENT|CLI)$/,
+    transient: /^COPILOT_(AGENT|AGENT_SESSION_ID|CLI|PROJECT_DIR)$/,
+  },
+  resume: (sessionId) => `copilot --resume=${sessionId}`,
 };
 
 /** Its own form names no event. */

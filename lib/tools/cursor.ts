@@ -5,10 +5,5 @@ import { readTranscript } from "./transcript.ts";
 /** Cursor runs Claude Code's hooks, so it needs no setup. Its transcript format is not known. */
 export const cursor: Tool = {
   ...cursorDialect,
-  title: "Cursor",
-  environment: {
-    marks: /^CURSOR_(AGENT|TRACE_ID)$/,
-    transient: /^CURSOR_(AGENT|TRACE_ID)$/,
-  },
   readConversation: () => readTranscript(undefined, []),
 };

@@ -4,6 +4,7 @@ import { commonFields, type Dialect, textOf } from "./dialect.ts";
 /** Cursor's payloads, which reach us through Claude Code's hooks. */
 export const cursorDialect: Dialect = {
   name: "cursor",
+  title: "Cursor",
   recognises: (payload) => "cursor_version" in payload || "workspace_roots" in payload,
   read(payload) {
     const { status, workspace_roots: roots } = payload;
@@ -25,6 +26,10 @@ export const cursorDialect: Dialect = {
     Shell: { kind: "shell", folder: "working_directory", isPowerShell: IS_WINDOWS },
     Write: { kind: "write", path: "file_path" },
     Delete: { kind: "write", path: "file_path" },
+  },
+  environment: {
+    marks: /^CURSOR_(AGENT|TRACE_ID)$/,
+    transient: /^CURSOR_(AGENT|TRACE_ID)$/,
   },
 };
 

@@ -1,4 +1,4 @@
-// The part of an adapter that reads payloads. It is on the hook's path: plain checks, no schemas.
+// The part of an adapter that hooks and quick commands load: plain checks, no schemas.
 import type { JsonObject } from "../system/json.ts";
 import type { Moment } from "./event.ts";
 
@@ -27,9 +27,10 @@ export interface Fields {
   isSuccess?: boolean;
 }
 
-/** How one coding tool words its payloads. */
+/** How one coding tool words its payloads, and shows itself to the commands that it runs. */
 export interface Dialect {
   name: string;
+  title: string;
   /** Whether a payload comes from this tool, whichever settings file named the hook. */
   recognises(payload: JsonObject): boolean;
   read(payload: JsonObject): Fields;
@@ -37,6 +38,18 @@ export interface Dialect {
   readers: string[];
   /** Its tools whose targets are known. Any other may write anything. */
   calls: Record<string, CallShape>;
+  /** How the commands that it runs can tell. */
+  environment: {
+    /** Any variable with such a name shows that this tool is the caller. */
+    marks: RegExp;
+    /** The variables that hold its session's id, the best first. */
+    session?: string[];
+    /** The variables of one running session, which a tool that we start must not inherit. */
+    transient: RegExp;
+    isCloud?(env: Record<string, string>): boolean;
+  };
+  /** The command that reopens a session. */
+  resume?(sessionId: string): string;
 }
 
 const MOMENTS = new Map<unknown, Moment>([

@@ -23,3 +23,8 @@ export const DIALECTS: readonly Dialect[] = [
 export function dialectOf(payload: JsonObject): Dialect | undefined {
   return DIALECTS.find((dialect) => dialect.recognises(payload));
 }
+
+/** The dialect of the tool with this name. */
+export function dialectNamed(name: string | undefined): Dialect | undefined {
+  return DIALECTS.find((dialect) => dialect.name === name);
+}

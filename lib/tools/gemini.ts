@@ -31,7 +31,6 @@ const matcher = allBut([...geminiDialect.readers, "invoke_agent"]);
 
 export const gemini: Tool = {
   ...geminiDialect,
-  title: "Gemini CLI",
   setup: {
     folder: () => `${home()}/.gemini`,
     skillFolder: () => `${home()}/.agents/skills`,
@@ -55,10 +54,6 @@ export const gemini: Tool = {
       const fix = "Change hooksConfig in settings.json";
       if (off) return { state: "disabled", detail: "switched off under hooksConfig", fix };
     },
-  },
-  environment: {
-    marks: /^GEMINI_CLI$/,
-    transient: /^GEMINI_(CLI|SESSION_ID|PROJECT_DIR)$/,
   },
   replyField: "prompt_response",
   readConversation(payload) {
@@ -97,5 +92,4 @@ export const gemini: Tool = {
   },
   // It asks before reading a mentioned file that is outside the workspace.
   start: { withPrompt: (prompt) => ["-i", prompt] },
-  resume: (sessionId) => `gemini --resume ${sessionId}`,
 };

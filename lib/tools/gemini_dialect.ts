@@ -5,6 +5,7 @@ import { commonFields, type Dialect, transcriptPath } from "./dialect.ts";
 /** Gemini CLI's payloads. Nothing marks a subagent's own calls. */
 export const geminiDialect: Dialect = {
   name: "gemini",
+  title: "Gemini CLI",
   recognises: (payload) =>
     /^(Before|After)(Agent|Tool)$/.test(String(payload.hook_event_name)) ||
     /[\\/]chats[\\/]session-[^\\/]*$/.test(transcriptPath(payload) ?? ""),
@@ -24,4 +25,9 @@ export const geminiDialect: Dialect = {
     write_file: { kind: "write", path: "file_path" },
     replace: { kind: "edit", path: "file_path" },
   },
+  environment: {
+    marks: /^GEMINI_CLI$/,
+    transient: /^GEMINI_(CLI|SESSION_ID|PROJECT_DIR)$/,
+  },
+  resume: (sessionId) => `gemini --resume ${sessionId}`,
 };

@@ -22,7 +22,6 @@ const matcher = allButSpelledOut([...grokDialect.readers, "Read", "Glob", "Grep"
 
 export const grok: Tool = {
   ...grokDialect,
-  title: "Grok Build",
   setup: {
     skillFolder: sharedSkillFolder,
     folder: () => toolFolder("GROK_HOME", ".grok"),
@@ -40,10 +39,6 @@ export const grok: Tool = {
         { event: "PostToolUse", moment: "after-call", matcher, timeout: 10 },
       ],
     },
-  },
-  environment: {
-    marks: /^GROK_(?!HOME$)/,
-    transient: /^GROK_(AGENT|SESSION_ID|WORKSPACE_ROOT|HOOK_.*)$/,
   },
   replyField: "lastAssistantMessage",
   readConversation(payload) {
@@ -68,5 +63,4 @@ export const grok: Tool = {
     withPrompt: (prompt) => [prompt],
     mention: (path) => /^[\w./-]+$/.test(path) ? `@${path}` : undefined,
   },
-  resume: (sessionId) => `grok --resume ${sessionId}`,
 };

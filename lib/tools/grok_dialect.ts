@@ -5,6 +5,7 @@ import { commonFields, type Dialect, momentOf } from "./dialect.ts";
 /** Grok Build's payloads. Not every version adds the snake_case copies of its fields. */
 export const grokDialect: Dialect = {
   name: "grok",
+  title: "Grok Build",
   recognises: (payload) => "hookEventName" in payload || "workspaceRoot" in payload,
   read(payload) {
     const common = commonFields(payload);
@@ -31,6 +32,11 @@ export const grokDialect: Dialect = {
     write: { kind: "write", path: "file_path" },
     search_replace: { kind: "edit", path: "file_path" },
   },
+  environment: {
+    marks: /^GROK_(?!HOME$)/,
+    transient: /^GROK_(AGENT|SESSION_ID|WORKSPACE_ROOT|HOOK_.*)$/,
+  },
+  resume: (sessionId) => `grok --resume ${sessionId}`,
 };
 
 /** Long arguments arrive as JSON that was cut short. */

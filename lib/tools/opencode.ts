@@ -17,7 +17,6 @@ const folder = () => `${toolFolder("XDG_CONFIG_HOME", ".config")}/opencode`;
 
 export const opencode: Tool = {
   ...opencodeDialect,
-  title: "OpenCode",
   setup: {
     skillFolder: sharedSkillFolder,
     folder,
@@ -45,12 +44,7 @@ export const opencode: Tool = {
         plugins.some((name) => /flowdeck/i.test(name));
     },
   },
-  environment: {
-    marks: /^OPENCODE(?!_CONFIG)/,
-    transient: /^OPENCODE(_PID|_SESSION_ID)?$/,
-  },
   readConversation: (payload) => Payload.parse(payload),
   // A last word that starts with `@` would open its file picker, and nothing would be submitted.
   start: { withPrompt: (prompt) => ["--prompt", prompt.replace(/@\S*$/, "$& ")] },
-  resume: (sessionId) => `opencode --session ${sessionId}`,
 };

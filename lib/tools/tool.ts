@@ -70,7 +70,6 @@ export interface Obstacle {
 
 /** Everything that we know about one coding tool. */
 export interface Tool extends Dialect {
-  title: string;
   /** Absent for a tool that only runs another's hooks. */
   setup?: {
     /** The tool's folder, honouring its override. */
@@ -98,16 +97,6 @@ export interface Tool extends Dialect {
   readConversation(payload: JsonObject): Conversation | Promise<Conversation>;
   /** The field that holds the reply in a finished turn's payload. After a failure it is the error. */
   replyField?: string;
-  /** How the commands that it runs can tell. */
-  environment: {
-    /** Any variable with such a name shows that this tool is the caller. */
-    marks: RegExp;
-    /** The variables that hold its session's id, the best first. */
-    session?: string[];
-    /** The variables of one running session, which a tool that we start must not inherit. */
-    transient: RegExp;
-    isCloud?(env: Record<string, string>): boolean;
-  };
   /** How to start it on a terminal; its program has the tool's name. */
   start?: {
     /** The arguments that submit a first prompt. */
@@ -115,6 +104,4 @@ export interface Tool extends Dialect {
     /** Words in a prompt that make it send this file's text to the model at once, unasked. */
     mention?(path: string): string | undefined;
   };
-  /** The command that reopens a session. */
-  resume?(sessionId: string): string;
 }
