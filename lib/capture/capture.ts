@@ -1,15 +1,13 @@
 import { isGenerated } from "./generated.ts";
 import { GitFailure } from "../git/git.ts";
 import { byPath, type GitPath } from "../git/git_path.ts";
-import { isDamage, type Layout, type Repository } from "../git/repository.ts";
+import { isDamage, type Repository } from "../git/repository.ts";
 import { blobsOf, emptySnapshot, type Skip, type Snapshot } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
-import { ifExists } from "../system/files.ts";
 import { isAbsolutePath } from "../system/home.ts";
-import { currentStamp } from "../system/stamp.ts";
-import { delay } from "../system/time.ts";
 import { Budget } from "./budget.ts";
 import { cachedLayout, captureRepository } from "./capture_repository.ts";
+import { checkoutStamp } from "./checkout_stamp.ts";
 import { FileReader } from "./file_reader.ts";
 import type { CaptureOptions, Job } from "./job.ts";
 import { PrivateFiles } from "./private_files.ts";
@@ -41,8 +39,6 @@ export interface Capture {
 }
 
 const ATTEMPTS = 3;
-/** An `index.lock` older than this is a crashed git's, or waits for somebody in an editor. */
-const BUSY_FOR = 1500;
 
 /** Reads a worktree exactly, with the repositories nested in it, and changes nothing there. It does not flush. */
 export async function capture(worktree: string, options: CaptureOptions): Promise<Capture> {
@@ -188,18 +184,4 @@ async function cacheAfter(
 function namedFiles({ previous, edited = [] }: Job): GitPath[] {
   const earlier = new Set(Object.keys(previous.files)).difference(new Set(previous.private));
   return [...earlier.union(new Set(edited))].filter((path) => !isAbsolutePath(path));
-}
-
-/** Changes when git changes the checkout. It first waits a little for a git that is at work. */
-async function checkoutStamp(
-  { gitDir }: Layout,
-  { deadline = Infinity }: CaptureOptions,
-): Promise<string> {
-  for (;; await delay(10)) {
-    const locked = ifExists(() => Deno.statSync(`${gitDir}/index.lock`).mtime?.getTime()) ?? 0;
-    if (Math.abs(Date.now() - locked) > BUSY_FOR || performance.now() + BUSY_FOR > deadline) break;
-    deadline = Math.min(deadline, performance.now() + 2 * BUSY_FOR);
-  }
-  return ["index", "HEAD", "reftable/tables.list"].map((name) => currentStamp(`${gitDir}/${name}`))
-    .join();
 }

@@ -6,11 +6,13 @@ import { type FileEntry, locate } from "../snapshot/snapshot.ts";
 import type { Transaction } from "../store/transaction.ts";
 import { encode, readChunks } from "../system/bytes.ts";
 
+import { expectDigests } from "../system/digest.ts";
 import { IS_WINDOWS, isAbsolutePath, withSlashes } from "../system/home.ts";
 import { isInUse } from "../system/in_use.ts";
 import { currentStamp } from "../system/stamp.ts";
 import { withDatabases } from "./databases.ts";
-import { type FileStat, type Found, inspect, inspectFiles, inspector } from "./inspect_files.ts";
+import { type FileStat, type Found, inspect, inspectFiles } from "./inspect_files.ts";
+import { type Ahead, isUnchanged, lookAhead, SMALL } from "./look_ahead.ts";
 import type { CachedFile } from "./save_cache.ts";
 
 /** A file's content, or why there is none. */
@@ -20,10 +22,7 @@ export type Reading = FileEntry | "absent" | { reason: string };
 export const NO_TIME = "there was no time to read it";
 
 const ATTEMPTS = 4;
-/** Opening a file as an object costs Deno twice what reading a small one whole does. */
-const SMALL = 2 ** 18;
-/** The bytes that may wait in memory to be stored. */
-const MOST_AHEAD = 8 * 2 ** 20;
+const AT_ONCE = 32;
 const RESTLESS = { reason: "it kept changing while it was read" };
 const UNREADABLE = { reason: "cannot be read" };
 
@@ -33,10 +32,8 @@ export class FileReader {
   readonly held: Record<GitPath, CachedFile> = Object.create(null);
   /** Whether any content had to be read. */
   hasRead = false;
-  readonly #known = new Map<GitPath, Found>();
-  readonly #readAhead = new Map<Found, Uint8Array>();
   readonly #previous: Record<GitPath, CachedFile>;
-  #areAsBefore: boolean | undefined;
+  #ahead: Ahead | undefined;
 
   constructor(
     private readonly root: string,
@@ -50,36 +47,20 @@ export class FileReader {
     this.#previous = Object.setPrototypeOf(options.previous, null);
   }
 
-  /** Looks at the last save's files, and reads small ones that have changed. Do it while git is running. */
+  /** Looks at the last save's files. Do it while git is running. */
   lookAhead(): void {
-    if (this.#areAsBefore !== undefined) return;
-    this.#areAsBefore = true;
-    const look = inspector(this.root);
-    let room = MOST_AHEAD;
-    for (const path in this.#previous) {
-      const found = look(path);
-      if (found?.kind === "file") this.#known.set(path, found);
-      if (this.#isUnchanged(path, found)) continue;
-      this.#areAsBefore = false;
-      if (found?.kind !== "file" || found.stat!.isLink || found.size >= SMALL) continue;
-      if ((room -= found.size) < 0 || performance.now() > this.options.deadline) continue;
-      try {
-        this.#readAhead.set(found, Deno.readFileSync(locate(this.root, path)));
-      } catch {
-        // If the file is still wanted, reading it again tells what is wrong.
-      }
-    }
+    this.#ahead ??= lookAhead(this.#previous, { root: this.root, deadline: this.options.deadline });
   }
 
   /** Whether looking ahead found every file of the last save unchanged. */
   get areAsBefore(): boolean {
-    return this.#areAsBefore === true;
+    return this.#ahead?.areAsBefore ?? false;
   }
 
   /** What is at each path that exists. */
   inspect(paths: Iterable<GitPath>, { exactly = false } = {}): Promise<Map<GitPath, Found>> {
     const { root, options: { transaction } } = this;
-    return inspectFiles(paths, { root, scratch: transaction, exactly, known: this.#known });
+    return inspectFiles(paths, { root, scratch: transaction, exactly, known: this.#ahead?.found });
   }
 
   /** How the last save found a file. */
@@ -103,13 +84,14 @@ export class FileReader {
     const readings = new Map<GitPath, Reading>();
     let waiting = files;
     for (let attempt = 1; waiting.size > 0; attempt++) {
-      const fresh: GitPath[] = [];
+      const fresh = new Map<GitPath, Found>();
       for (const [path, found] of waiting) {
         const cached = this.#fromCache(path, { found, format });
-        readings.set(path, cached ?? await this.#store(path, { found, format }));
-        if (!cached) fresh.push(path);
+        if (cached) readings.set(path, cached);
+        else fresh.set(path, found);
       }
-      waiting = this.#changedSince(fresh, readings);
+      await this.#storeAll(fresh, { format, readings });
+      waiting = this.#changedSince([...fresh.keys()], readings);
       if (attempt < ATTEMPTS) continue;
       for (const path of waiting.keys()) readings.set(path, RESTLESS);
       break;
@@ -118,16 +100,30 @@ export class FileReader {
     return await this.#readThroughGit(readings, format);
   }
 
-  #isUnchanged(path: GitPath, found: Found | undefined): boolean {
-    const cached = this.#previous[path];
-    return found?.kind === "file" && cached?.[3] === true && cached[0] === found.stat?.stamp;
-  }
-
   #fromCache(path: GitPath, { found, format }: { found: Found; format: ObjectFormat }) {
-    if (found.kind !== "file" || !this.#isUnchanged(path, found)) return;
+    if (found.kind !== "file" || !isUnchanged(found, this.#previous[path])) return;
     if (this.#previous[path]![1].length === NULL_OID[format].length) {
       return this.keep(path, found.stat!);
     }
+  }
+
+  /** Small files go in groups, since waiting for one hash takes longer than making it. */
+  async #storeAll(
+    files: Map<GitPath, Found>,
+    { format, readings }: { format: ObjectFormat; readings: Map<GitPath, Reading> },
+  ): Promise<void> {
+    const sizeOf = (found: Found) => found.kind === "file" ? found.size : 0;
+    const size = files.values().reduce((total, found) => total + sizeOf(found), 0);
+    // The pack is hashed too.
+    expectDigests({ count: files.size, size: 2 * size });
+    let group: Promise<unknown>[] = [];
+    for (const [path, found] of files) {
+      group.push(this.#store(path, { found, format }).then((one) => readings.set(path, one)));
+      if (group.length < AT_ONCE && sizeOf(found) < SMALL) continue;
+      await Promise.all(group);
+      group = [];
+    }
+    await Promise.all(group);
   }
 
   async #store(
@@ -155,16 +151,12 @@ export class FileReader {
         if (target.includes("\uFFFD")) return NEEDS_GIT;
         oid = await transaction.addBytes(format, encode(withSlashes(target)));
       } else if (size < SMALL) {
-        const bytes = this.#readAhead.get(found) ?? Deno.readFileSync(place);
-        this.#readAhead.delete(found);
+        const bytes = this.#ahead?.bytes.get(found) ?? Deno.readFileSync(place);
+        this.#ahead?.bytes.delete(found);
         oid = await transaction.addBytes(format, bytes);
       } else {
         using file = Deno.openSync(place);
-        oid = await transaction.add(format, {
-          type: "blob",
-          size,
-          chunks: readChunks(file, size),
-        });
+        oid = await transaction.add(format, { type: "blob", size, chunks: readChunks(file, size) });
       }
       this.held[path] = [stat.stamp, oid, readAt, stat.isSettled];
       return entryOf(oid, stat);

@@ -27,7 +27,7 @@ export interface InspectOptions {
   /** Leave out a path that the disk finds, but spells otherwise. */
   exactly?: boolean | undefined;
   /** What has been found already. */
-  known?: ReadonlyMap<GitPath, Found>;
+  known?: ReadonlyMap<GitPath, Found> | undefined;
 }
 
 /** Looks at paths without following links. One that is missing, or beyond a link, is left out. */

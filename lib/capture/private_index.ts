@@ -58,13 +58,24 @@ export async function indexEntries(
 ): Promise<Map<GitPath, { entry: Entry; tag: string }>> {
   const entries = new Map<GitPath, { entry: Entry; tag: string }>();
   if (wanted.size === 0) return entries;
+  // Git lists them in this order too. Searching the text spares a step of JavaScript for each entry.
+  const waiting = [...wanted].sort().reverse();
   for await (const batch of git.batches(["ls-files", "--stage", "-v", "-z"])) {
-    for (let start = 0, end; (end = batch.indexOf("\0", start)) !== -1; start = end + 1) {
-      const tab = batch.indexOf("\t", start);
-      const path = batch.slice(tab + 1, end);
-      if (!wanted.has(path)) continue;
-      const [tag, mode, oid] = batch.slice(start, tab).split(" ");
-      entries.set(path, { entry: { mode: mode!, oid: oid! }, tag: tag! });
+    const last = batch.slice(
+      batch.indexOf("\t", batch.lastIndexOf("\0", batch.length - 2)) + 1,
+      -1,
+    );
+    for (let from = 0; waiting.length > 0 && waiting.at(-1)! <= last;) {
+      const path = waiting.pop()!;
+      for (let tab = from; (tab = batch.indexOf(`\t${path}\0`, tab + 1)) !== -1;) {
+        const fields = batch.slice(batch.lastIndexOf("\0", tab) + 1, tab);
+        // That was the end of a name with a tab in it.
+        if (fields.includes("\t")) continue;
+        const [tag, mode, oid] = fields.split(" ");
+        entries.set(path, { entry: { mode: mode!, oid: oid! }, tag: tag! });
+        from = tab;
+        break;
+      }
     }
   }
   return entries;

@@ -61,16 +61,17 @@ async function withCopies(
   const repository = captured.repositories.get(prefix);
   const changes = keyedByPath(part.changes);
   const unread = paths.filter((path) => (changes.get(path)?.disk ?? "unread") === "unread");
-  const found = await captured.job.files.inspect(unread.map((path) => prefix + path), {
-    exactly: true,
-  });
-  const present = new Set(
-    unread.filter((path) => found.get(prefix + path)?.kind === "file" && !changes.has(path)),
-  );
-  const [tracked, files] = await Promise.all([
-    repository && indexEntries(repository.git, present),
-    read(found, { captured, format, skipped }),
-  ]);
+  const inspect = (some: GitPath[], exactly: boolean) =>
+    captured.job.files.inspect(some.map((path) => prefix + path), { exactly });
+  const found = await inspect(unread, false);
+  const present = unread.filter((path) => found.get(prefix + path)?.kind === "file");
+  const tracked = repository &&
+    await indexEntries(repository.git, new Set(present.filter((path) => !changes.has(path))));
+  // Any other name may be only the disk's way to a file that git knows by another spelling.
+  const doubtful = present.filter((path) => !tracked?.has(path));
+  const exact = await inspect(doubtful, true);
+  for (const path of doubtful) if (!exact.has(prefix + path)) found.delete(prefix + path);
+  const files = await read(found, { captured, format, skipped });
   for (const [fromTop, file] of files) {
     const path = fromTop.slice(prefix.length);
     const { entry: base, tag } = tracked?.get(path) ?? {};

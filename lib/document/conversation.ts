@@ -18,6 +18,11 @@ export function conversationSections(notes: SessionNotes | undefined): string[] 
   ];
 }
 
+/** Whether {@linkcode withEarlier} could add anything. */
+export function hasGaps(notes: SessionNotes | undefined): boolean {
+  return !notes?.tool || !notes.transcript || !notes.reply || notes.requests.length === 0;
+}
+
 /** The notes with their gaps filled from an earlier save: not every event brings a transcript. */
 export function withEarlier(notes: SessionNotes, earlier: SessionNotes | undefined): SessionNotes {
   const isSilent = notes.requests.length === 0 && notes.todos.length === 0;

@@ -19,6 +19,12 @@ const HEADER_SIZE = 12;
 const MAX_BLOCK = 0xffff;
 const BUFFER_SIZE = 2 ** 18;
 
+/** The id that git gives a blob. */
+export function blobId(bytes: Uint8Array, algorithm: ObjectFormat): Promise<string> {
+  const size = bytes.length;
+  return digest([hashedHeader({ type: "blob", size }), bytes], { algorithm, size });
+}
+
 /** One pack and its index, at `stem` plus their endings. Add one object at a time. */
 export class PackWriter implements Disposable {
   readonly #file: Deno.FsFile;
@@ -51,6 +57,19 @@ export class PackWriter implements Disposable {
     }
   }
 
+  /** Adds a blob whose id is known, and which the pack does not have. */
+  addBlob(bytes: Uint8Array, oid: string): void {
+    const start = this.size;
+    try {
+      this.#begin({ type: "blob", size: bytes.length });
+      this.#end(this.#blocks(bytes, 1));
+    } catch (error) {
+      this.#rewind(start);
+      throw error;
+    }
+    this.#offsets.set(oid, start);
+  }
+
   /** Completes both files, and says whether there is any object in them. */
   async finish(): Promise<boolean> {
     if (this.#offsets.size === 0) return false;
@@ -70,22 +89,36 @@ export class PackWriter implements Disposable {
     this.#file.close();
   }
 
-  /** Yields what git hashes for an object, while writing it as a zlib stream of stored blocks. */
-  *#copy({ type, size, chunks }: Content): Generator<Uint8Array> {
-    yield encode(`${type} ${size}\0`);
-    this.#put([...objectHeader(TYPE_CODES[type], size), 0x78, 0x01]);
-    let [adler, left] = [1, size];
-    for (const chunk of chunks) {
+  /** Yields what git hashes for an object, while writing it. */
+  *#copy(content: Content): Generator<Uint8Array> {
+    yield hashedHeader(content);
+    this.#begin(content);
+    let [adler, left] = [1, content.size];
+    for (const chunk of content.chunks) {
       yield chunk;
-      adler = adler32(chunk, adler);
+      adler = this.#blocks(chunk, adler);
       left -= chunk.length;
-      for (let at = 0; at < chunk.length; at += MAX_BLOCK) {
-        const block = chunk.subarray(at, at + MAX_BLOCK);
-        this.#put([0, block.length, block.length >> 8, ~block.length, ~block.length >> 8]);
-        this.#put(block);
-      }
     }
     if (left !== 0) throw new ShortContent();
+    this.#end(adler);
+  }
+
+  /** An object is a header and a zlib stream of stored blocks, which ends in their checksum. */
+  #begin({ type, size }: Omit<Content, "chunks">): void {
+    this.#put(objectHeader(TYPE_CODES[type], size));
+    this.#put([0x78, 0x01]);
+  }
+
+  #blocks(bytes: Uint8Array, adler: number): number {
+    for (let at = 0; at < bytes.length; at += MAX_BLOCK) {
+      const block = bytes.subarray(at, at + MAX_BLOCK);
+      this.#put([0, block.length, block.length >> 8, ~block.length, ~block.length >> 8]);
+      this.#put(block);
+    }
+    return adler32(bytes, adler);
+  }
+
+  #end(adler: number): void {
     this.#put([1, 0, 0, 0xff, 0xff, adler >> 24, adler >> 16, adler >> 8, adler]);
   }
 
@@ -121,6 +154,10 @@ export class PackWriter implements Disposable {
   async #checksum(chunks: Iterable<Uint8Array>, size: number): Promise<Uint8Array> {
     return Uint8Array.fromHex(await digest(chunks, { algorithm: this.format, size }));
   }
+}
+
+function hashedHeader({ type, size }: Omit<Content, "chunks">): Uint8Array {
+  return encode(`${type} ${size}\0`);
 }
 
 /** The type in three bits, and the size in four and then seven at a time. */

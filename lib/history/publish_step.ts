@@ -1,5 +1,5 @@
 import type { Notes, Step } from "../snapshot/step.ts";
-import { withEarlier } from "../document/conversation.ts";
+import { hasGaps, withEarlier } from "../document/conversation.ts";
 import { checkpointAt } from "./checkpoint.ts";
 import { describe, notesAt, tellingStep } from "./describe.ts";
 import { attachNotes } from "./save.ts";
@@ -11,7 +11,7 @@ export async function noteStep(
   history: WorktreeHistory,
   { step, notes }: { step: Step; notes: Notes },
 ): Promise<Step> {
-  const earlier = step.tool
+  const earlier = step.tool && hasGaps(notes.conversation)
     ? (await notesAt(step, { checkpoint: { journal: history.journal! }, history })).conversation
     : undefined;
   const conversation = notes.conversation ? withEarlier(notes.conversation, earlier) : earlier;

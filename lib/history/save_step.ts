@@ -42,9 +42,9 @@ export async function saveStep(history: WorktreeHistory, request: SaveRequest): 
   const last = await recallLastSave(history);
   const took = () => Math.round(performance.now() - began);
   const [previous] = journal.log.tail().slice(-1);
-  const mayRepeat = previous && !previous.late && previous.snapshot === last.snapshot &&
-    options.commits !== "all";
-  if (mayRepeat && canShare(previous, { request, last })) {
+  const mayRepeat = previous && hasSeenAll(previous, { request, last });
+  // A save that began after the event has seen all that a new one would, so parallel hooks share it.
+  if (mayRepeat && previous.readAt > Date.parse(event.at) && previous.readAt <= Date.now()) {
     const shared = {
       ...sameState(previous),
       ...event,
@@ -97,18 +97,17 @@ export async function saveTargets(history: WorktreeHistory, request: SaveRequest
   return await recordPresent(history, { present: { captured, readAt, released: [] }, event });
 }
 
-/** A save that began after the event has seen all that a new one would, so parallel hooks share it. */
-function canShare(
+/** Whether the last save looked at all that this one is asked to. */
+function hasSeenAll(
   previous: Step,
   { request, last }: { request: SaveRequest; last: Partial<LastSave> },
 ): boolean {
-  const { event, targets = [], edited = [] } = request;
-  const isLater = previous.readAt > Date.parse(event.at) && previous.readAt <= Date.now();
-
+  const { targets = [], edited = [], commits } = request;
+  const isWhole = !previous.late && previous.snapshot === last.snapshot && commits !== "all";
   const watched = new Set(last.watched?.map(({ path }) => path));
-  const isMissing = (path: GitPath) => isUnseen(last.unseen ?? [""])(path) && !watched.has(path);
-  return isLater && !targets.some(isMissing) &&
-    !(last.capture?.isPartial && edited.length > 0);
+  const wasUnseen = isUnseen(last.unseen ?? [""]);
+  const isMissing = (path: GitPath) => wasUnseen(path) && !watched.has(path);
+  return isWhole && !targets.some(isMissing) && !(last.capture?.isPartial && edited.length > 0);
 }
 
 function sameState({ snapshot, branch, head, files, unpushed, skipped, readAt }: Step) {

@@ -5,12 +5,14 @@ import type { Step } from "../snapshot/step.ts";
 import { decode, encode, readRest, writeBytes } from "../system/bytes.ts";
 import { ifExists, listNames, makePrivateFolder, readText, remove } from "../system/files.ts";
 import { asObject, parseJson } from "../system/json.ts";
-import { stampOf } from "../system/stamp.ts";
+import { currentStamp, stampOf } from "../system/stamp.ts";
 import { replaceFile } from "./replace_file.ts";
 
 const SEGMENT_SIZE = 2 ** 17;
 /** Enough for the lines of several steps. */
 const TAIL_SIZE = 2 ** 14;
+
+const MOST_PARSED = 4;
 
 interface Segment {
   name: string;
@@ -23,6 +25,8 @@ export class StepLog {
   #tail: { stamp?: string | undefined; steps: Step[] } = { steps: [] };
   /** Listing a long history costs more than the rest of a step. */
   #last: Segment | undefined;
+  /** The few segments that were parsed last, by name and stamp. A command looks up many steps. */
+  readonly #parsed = new Map<string, readonly Step[]>();
 
   constructor(private readonly folder: string) {}
 
@@ -39,9 +43,8 @@ export class StepLog {
   /** The steps up to an order, newest first. Segments that lack the text `holding` are passed over. */
   *newestFirst({ from = Infinity, holding = "" } = {}): Generator<Step> {
     for (const segment of this.segments().reverse()) {
-      const text = parseInt(segment) <= from ? this.#text(segment) : "";
-      if (!text.includes(holding)) continue;
-      yield* parseSteps(text).steps.reverse().filter(({ order }) => order <= from);
+      if (parseInt(segment) > from) continue;
+      yield* this.#stepsHolding(segment, holding).filter(({ order }) => order <= from).reverse();
     }
   }
 
@@ -120,6 +123,16 @@ export class StepLog {
     using file = ifExists(() => Deno.openSync(`${this.folder}/${name}`));
     file?.seekSync(Math.max(0, size - TAIL_SIZE), Deno.SeekMode.Start);
     return file ? decode(readRest(file, TAIL_SIZE)) : "";
+  }
+
+  #stepsHolding(segment: string, holding: string): readonly Step[] {
+    const key = `${segment} ${currentStamp(`${this.folder}/${segment}`)}`;
+    const known = holding ? undefined : this.#parsed.get(key);
+    if (known) return known;
+    const text = this.#text(segment);
+    if (!text.includes(holding)) return [];
+    if (this.#parsed.size >= MOST_PARSED) this.#parsed.clear();
+    return this.#parsed.getOrInsertComputed(key, () => parseSteps(text).steps);
   }
 
   #text(segment: string): string {

@@ -1,7 +1,7 @@
-import { type Content, PackWriter } from "../git/pack_writer.ts";
+import { blobId, type Content, PackWriter } from "../git/pack_writer.ts";
 import type { ObjectFormat } from "../git/repository.ts";
 import { encode } from "../system/bytes.ts";
-import { digest } from "../system/digest.ts";
+
 import { Failure } from "../system/failure.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { isInside } from "../system/home.ts";
@@ -46,30 +46,25 @@ export class Transaction extends Scratch {
   /** Adds an object unless it is stored already, and gives its id. Git sees it after a flush. */
   add(format: ObjectFormat, content: Content): Promise<string> {
     return this.#inTurn(async () => {
-      if (this.#writers.get(format)?.size! > MAX_PACK_SIZE) await this.#finishPacks();
-      const writer = this.#writers.getOrInsertComputed(
-        format,
-        () =>
-          new PackWriter(`${this.pendingObjects(format)}/pack/new-${crypto.randomUUID()}`, format),
-      );
-      const oid = await writer.add(content, (oid) => this.stored.has(oid));
+      const oid = await (await this.#writer(format)).add(content, (oid) => this.stored.has(oid));
       this.stored.add(oid);
       return oid;
     });
   }
 
-  /** Adds a blob that is in memory. */
-  addBytes(format: ObjectFormat, bytes: Uint8Array): Promise<string> {
-    return this.add(format, { type: "blob", size: bytes.length, chunks: [bytes] });
+  /** Adds a blob that is in memory. Several can be hashed at once, and a stored one begins no pack. */
+  async addBytes(format: ObjectFormat, bytes: Uint8Array): Promise<string> {
+    const oid = await blobId(bytes, format);
+    await this.#inTurn(async () => {
+      if (!this.stored.has(oid)) (await this.#writer(format)).addBlob(bytes, oid);
+      this.stored.add(oid);
+    });
+    return oid;
   }
 
   /** Adds a value as a blob of JSON. */
   async addJson(value: unknown): Promise<string> {
-    const bytes = encode(JSON.stringify(value));
-    // Most saves find nothing changed, and then need not even begin a pack.
-    const chunks = [encode(`blob ${bytes.length}\0`), bytes];
-    const oid = await digest(chunks, { algorithm: "sha1", size: bytes.length });
-    if (!this.stored.has(oid)) await this.addBytes("sha1", bytes);
+    const oid = await this.addBytes("sha1", encode(JSON.stringify(value)));
     this.values.set(oid, value);
     return oid;
   }
@@ -113,6 +108,14 @@ export class Transaction extends Scratch {
 
   #pendingPath(format: ObjectFormat): string {
     return `${this.folder}/${format}`;
+  }
+
+  async #writer(format: ObjectFormat): Promise<PackWriter> {
+    if (this.#writers.get(format)?.size! > MAX_PACK_SIZE) await this.#finishPacks();
+    return this.#writers.getOrInsertComputed(format, () => {
+      const stem = `${this.pendingObjects(format)}/pack/new-${crypto.randomUUID()}`;
+      return new PackWriter(stem, format);
+    });
   }
 
   async #finishPacks(): Promise<void> {

@@ -67,7 +67,7 @@ export async function stillMissing(loss: OpenLoss): Promise<OpenLoss | undefined
   if (!loss.stepAfter) return loss;
   const { history, present: { captured } } = loss.scene;
   const files = loss.work.filter((work): work is LostFile => work.kind === "file");
-  const back = await filesBack(files, loss.scene);
+  const back = await filesBack(files, loss);
   const refs = new Set<string>();
   const before = files.length < loss.work.length
     ? await tryReadJson<Snapshot>(history.transaction, loss.stepBefore.snapshot)
@@ -87,7 +87,7 @@ export async function stillMissing(loss: OpenLoss): Promise<OpenLoss | undefined
 
 async function filesBack(
   files: LostFile[],
-  { history, present: { captured } }: Scene,
+  { scene: { history, present: { captured } }, stepBefore }: OpenLoss,
 ): Promise<Set<LostFile>> {
   const { snapshot } = captured;
   const own = ownFiles(snapshot);
@@ -98,8 +98,10 @@ async function filesBack(
       ({ path }) => partHolding(snapshot, path),
     )
   ) {
+    // The commit that the work was done on does not have it.
+    const isAtBase = part.prefix === "" && part.head === stepBefore.head;
     const commits = [
-      part.head ?? [],
+      isAtBase ? [] : part.head ?? [],
       part.others?.stashes.flatMap(({ oid }) => [oid, `${oid}^3`]) ?? [],
       part.others?.tips ?? [],
     ].flat();

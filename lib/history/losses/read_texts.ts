@@ -47,6 +47,7 @@ export async function versionsIn(
   commits: readonly string[],
   { reader, paths }: { reader: Git; paths: readonly GitPath[] },
 ): Promise<Map<GitPath, { oid: string }[]>> {
+  if (commits.length === 0) return new Map();
   const asked = paths.filter((path) => !/[\r\n]/.test(path));
   const some = commits.slice(0, Math.max(1, MOST_LOOKUPS / asked.length));
   const input = asLines(asked.flatMap((path) => some.map((commit) => `${commit}:${path}`)));

@@ -1,0 +1,47 @@
+// What can be done for a save while git is still running: the last save's files are likely wanted again.
+import type { GitPath } from "../git/git_path.ts";
+import { locate } from "../snapshot/snapshot.ts";
+import { type Found, inspector } from "./inspect_files.ts";
+import type { CachedFile } from "./save_cache.ts";
+
+/** The last save's files as they are now. */
+export interface Ahead {
+  found: Map<GitPath, Found>;
+  /** The content of small ones that have changed. It is stored only if it turns out to be wanted. */
+  bytes: Map<Found, Uint8Array>;
+  /** Every one of them is unchanged. */
+  areAsBefore: boolean;
+}
+
+/** Opening a file as an object costs Deno more than reading one of this size whole does. */
+export const SMALL = 2 ** 18;
+const MOST_BYTES = 8 * 2 ** 20;
+
+/** Whether a file's stamp proves it to be as it was last read. */
+export function isUnchanged(found: Found | undefined, cached: CachedFile | undefined): boolean {
+  return found?.kind === "file" && cached?.[3] === true && cached[0] === found.stat?.stamp;
+}
+
+/** Looks at each of the files, and reads small changed ones until the deadline. */
+export function lookAhead(
+  previous: Record<GitPath, CachedFile>,
+  { root, deadline }: { root: string; deadline: number },
+): Ahead {
+  const ahead: Ahead = { found: new Map(), bytes: new Map(), areAsBefore: true };
+  const look = inspector(root);
+  let room = MOST_BYTES;
+  for (const path in previous) {
+    const found = look(path);
+    if (found?.kind === "file") ahead.found.set(path, found);
+    if (isUnchanged(found, previous[path])) continue;
+    ahead.areAsBefore = false;
+    if (found?.kind !== "file" || found.stat!.isLink || found.size >= SMALL) continue;
+    if ((room -= found.size) < 0 || performance.now() > deadline) continue;
+    try {
+      ahead.bytes.set(found, Deno.readFileSync(locate(root, path)));
+    } catch {
+      // If the file is still wanted, reading it again tells what is wrong.
+    }
+  }
+  return ahead;
+}
