@@ -13,7 +13,7 @@ import { outlasts } from "../system/time.ts";
 import type { Call, HookEvent, Moment } from "../tools/event.ts";
 import { parseHookEvent } from "../tools/hook_event.ts";
 import { handToWorker, type HookRequest } from "./request.ts";
-import { confined, dropLoaderVariables } from "./sandbox.ts";
+import { confined } from "./sandbox.ts";
 
 /** Milliseconds from the hook's start at which the tool goes on, whatever has become of the save. */
 const CAP = 2850;
@@ -34,7 +34,6 @@ export async function handleHook(
   try {
     here = findWorktree(event.directory);
     if (!here) return;
-    dropLoaderVariables();
     const details = detailsOf(event, payload);
     const requests = (await placesOf(event, here)).map((place) => ({ ...place, ...details }));
     if (details.payload || !isWaitedFor(event.moment)) handToWorker(requests);

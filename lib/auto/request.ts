@@ -1,3 +1,4 @@
+import { dropLoaderVariables } from "../git/environment.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import type { CallRecord, StepEvent, Trigger } from "../snapshot/step.ts";
 import { enqueue, needsWorker, queuePath, waitingRequests } from "../store/queue.ts";
@@ -57,6 +58,7 @@ export function startWorker(): void {
     Deno.exitCode = WANTS_WORKER;
     return;
   }
+  dropLoaderVariables();
   makePrivateFolder(queuePath("locks"));
   selfCommand([WORKER_COMMAND], {
     cwd: queuePath(),

@@ -1,7 +1,7 @@
 // Saving runs with fewer permissions than the program: it can write only under `~/.specweave` and
 // start only git. Deno enforces that, for a whole process where the launcher has arranged it and
 // else for a thread.
-import { LOADER_VARIABLE } from "../git/environment.ts";
+import { dropLoaderVariables } from "../git/environment.ts";
 import { Failure, type FailureOptions } from "../system/failure.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { statePath } from "../system/home.ts";
@@ -25,13 +25,6 @@ export async function confined<Name extends keyof SaveJobs>(
   Deno.permissions.revokeSync({ name: "run", command: Deno.execPath() });
   const { answer } = await import(entryPoint("main_save"));
   return valueOf<ReturnType<SaveJobs[Name]>>(await answer({ job: name, input }));
-}
-
-/** With one of these set, Deno refuses to start even a program that it has been allowed to. */
-export function dropLoaderVariables(): void {
-  for (const name of Object.keys(Deno.env.toObject())) {
-    if (LOADER_VARIABLE.test(name)) Deno.env.delete(name);
-  }
 }
 
 /** A thread with those permissions. */

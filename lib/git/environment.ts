@@ -2,8 +2,6 @@
 const INSTALLATION = /^GIT_(EXEC_PATH|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|ATTR_NOSYSTEM)$/;
 /** How the user reaches a remote and signs their name. */
 const TRANSPORT = /^GIT_(SSH|SSL|HTTP|PROXY|ASKPASS|ALLOW_PROTOCOL|CONFIG_|LFS|AUTHOR|COMMITTER)/;
-/** Deno refuses to start git under `--allow-run=git` while one of these is set. */
-export const LOADER_VARIABLE = /^(LD_|DYLD_)/;
 
 /**
  * The environment for git. A hook may inherit `GIT_DIR`, `GIT_INDEX_FILE` and the like, which would
@@ -26,4 +24,11 @@ export function gitEnvironment({ transport = false } = {}): Record<string, strin
     // A partial clone would fetch what it lacks; the second variable covers git before 2.44.
     ...(transport ? {} : { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" }),
   };
+}
+
+/** With one of these set, Deno refuses to start even a program that it has been allowed to. */
+export function dropLoaderVariables(): void {
+  for (const name of Object.keys(Deno.env.toObject())) {
+    if (/^(LD_|DYLD_)/.test(name)) Deno.env.delete(name);
+  }
 }
