@@ -1,7 +1,7 @@
 // Installs, upgrades or removes specweave. Run it with `deno run -A install.ts`.
 import { defineCommand } from "./cli/command.ts";
 import { errorLines, type Line, print, tell } from "./cli/output.ts";
-import { runCommand } from "./cli/run.ts";
+import { runCommand } from "./cli/run_command.ts";
 import { withProgress } from "./cli/terminal.ts";
 import { install, uninstall } from "./lib/install/install.ts";
 import { linkIntoPath, type Reach } from "./lib/install/link.ts";

@@ -1,27 +1,9 @@
-import { type Command, flagsOf } from "./command.ts";
+import { columns, commandHelp, wrap } from "./command_help.ts";
 import { loadCommands } from "./commands.ts";
 import { loadSections } from "./sections.ts";
 
-const WIDTH = 80;
 const LONG_NAMES =
   "`status` is short for `auto-handoff status`, and `save` to `prune` for `checkpoint save` and so on.";
-
-/** The help of a command that is started with `call`. */
-export function commandHelp(call: string, command: Command): string {
-  const flags = Object.entries(flagsOf(command)).map((
-    [flag, { short, value, multiple, help }],
-  ): [string, string] => [
-    `${short ? `-${short}, ` : "    "}--${flag}${value ? ` ${value}` : ""}`,
-    help + (multiple ? "; can be repeated" : ""),
-  ]);
-  return [
-    command.summary,
-    `Usage: ${[call, "[OPTIONS]", command.arguments].filter(Boolean).join(" ")}`,
-    command.details && wrap(command.details, WIDTH).join("\n"),
-    `Options:\n${columns(flags)}`,
-    `Example:\n  ${`${call} ${command.example}`.trim()}`,
-  ].filter(Boolean).join("\n\n");
-}
 
 /** The list of all commands, or of one group's. */
 export async function overview(group?: string): Promise<string> {
@@ -37,7 +19,7 @@ export async function overview(group?: string): Promise<string> {
     ...sections.map(({ heading, commands }) =>
       `${heading}:\n${columns(commands.map(([name, { summary }]) => [name, summary]), indent)}`
     ),
-    group ? undefined : wrap(LONG_NAMES, WIDTH).join("\n"),
+    group ? undefined : wrap(LONG_NAMES).join("\n"),
     `Every command takes --help${group ? "" : "; specweave --version prints the version"}.`,
     `Example:\n  ${`specweave ${name} ${example}`.trim()}`,
   ].filter(Boolean).join("\n\n");
@@ -62,19 +44,4 @@ prompts without a terminal. Colour and progress appear only on a terminal, and n
 ${LONG_NAMES}
 
 ${sections.join("\n")}`;
-}
-
-function columns(
-  rows: [string, string][],
-  indent = Math.max(...rows.map(([left]) => left.length)) + 4,
-): string {
-  return rows.map(([left, right]) =>
-    `  ${left}`.padEnd(indent) + wrap(right, WIDTH - indent).join(`\n${" ".repeat(indent)}`)
-  ).join("\n");
-}
-
-function wrap(text: string, width: number): string[] {
-  return text.replace(/\s+/g, " ").match(
-    new RegExp(`\\S(.{0,${width - 2}}\\S)?(?= |$)|\\S+`, "g"),
-  ) ?? [];
 }

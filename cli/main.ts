@@ -1,8 +1,17 @@
 // What runs around every tool call is here. The rest is in other entry points, each bundled on its own.
 import { START_COMMAND, startWorker, WORKER_COMMAND } from "../lib/auto/request.ts";
-import { entryPoint } from "../lib/system/self_command.ts";
+import { type EntryPoint, entryPoint } from "../lib/system/self_command.ts";
 import { runHook } from "./hook.ts";
 import { printStatusLine } from "./status_line.ts";
+
+/** Among all the commands, these would be spread over dozens of small files, each a cost to load. */
+const OWN_ENTRIES = new Map<string | undefined, EntryPoint>([
+  [WORKER_COMMAND, "main_worker"],
+  ["save", "main_save_command"],
+  ["recover", "main_bring_back"],
+  ["restore", "main_bring_back"],
+  ["undo", "main_bring_back"],
+]);
 
 // There is no `Deno.exit()` at the end: Deno would have no time to keep the compiled code.
 const [name, ...rest] = Deno.args;
@@ -13,4 +22,4 @@ if (name === "usage-guard" && rest[0] !== "--help") {
   // A wrapped command may have left a child that holds its output open.
   if (rest[1] !== undefined) Deno.exit();
 } else if (name === START_COMMAND) startWorker();
-else await import(entryPoint(name === WORKER_COMMAND ? "main_worker" : "main_commands"));
+else await import(entryPoint(OWN_ENTRIES.get(name) ?? "main_commands"));

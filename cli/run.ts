@@ -1,10 +1,9 @@
 import project from "../deno.json" with { type: "json" };
-import { Failure, messageOf } from "../lib/system/failure.ts";
-import { type Command, usageError } from "./command.ts";
+import { usageError } from "./command.ts";
 import { COMMANDS, SHORT_NAMES } from "./commands.ts";
-import { commandHelp, overview } from "./help.ts";
-import { errorLines, print, printJson, tell } from "./output.ts";
-import { parseInput } from "./parse.ts";
+import { overview } from "./help.ts";
+import { print, tell } from "./output.ts";
+import { fail, runCommand } from "./run_command.ts";
 import { suggest } from "./suggest.ts";
 
 /** Runs the program's command line, and gives the exit code. */
@@ -21,38 +20,6 @@ export async function run(typed: string[]): Promise<number> {
     call: `specweave ${name}`,
     command,
   });
-}
-
-/** Runs one command, prints its result or its error, and gives the exit code. */
-export async function runCommand(
-  args: string[],
-  { call, command }: { call: string; command: Command },
-): Promise<number> {
-  try {
-    const input = await parseInput(args, { call, command });
-    const report = input.flags.help
-      ? print([commandHelp(call, command)])
-      : await command.run({ ...input, directory: Deno.cwd() });
-    if (!report) return 0;
-    if (input.flags.json) printJson(report.json);
-    else if (report.isLong && Deno.stdout.isTerminal()) {
-      await using pager = await (await import("./pager.ts")).Pager.open();
-      await pager.print(report.lines);
-    } else print(report.lines);
-    tell(...report.messages ?? []);
-    return report.exitCode ?? 0;
-  } catch (error) {
-    return fail(error, call);
-  }
-}
-
-function fail(error: unknown, call: string): number {
-  const failure = error instanceof Failure
-    ? error
-    : new Failure(`Cannot finish ${call}: ${messageOf(error)}`);
-  const hint = failure.hint ?? `Remove the cause, then run \`${call}\` again`;
-  tell(...failure.bare ? [failure.message] : errorLines({ message: failure.message, hint }));
-  return failure.exitCode;
 }
 
 async function answerWithoutCommand(args: string[]): Promise<number> {

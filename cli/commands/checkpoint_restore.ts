@@ -6,6 +6,8 @@ import { CHANGE_FLAGS, runChange } from "../change.ts";
 import { defineCommand } from "../command.ts";
 import { hintLine, type Line, warningLine } from "../output.ts";
 import { blockedLines, previewLines, undoCommand } from "../views/preview.ts";
+import recover from "./recover.ts";
+import undo from "./undo.ts";
 
 export default defineCommand({
   summary: "Go back to a checkpoint",
@@ -36,10 +38,10 @@ export default defineCommand({
         isChosen: true,
       };
       if (choice.action === "recover") {
-        return await (await import("./recover.ts")).default.run(next);
+        return await recover.run(next);
       }
       if (choice.action === "undo") {
-        return await (await import("./undo.ts")).default.run({
+        return await undo.run({
           ...next,
           flags: { ...next.flags, turn: choice.isTurn },
         });
@@ -61,14 +63,18 @@ export default defineCommand({
       // A new folder can take nothing away, so nobody is asked.
     }, { directory, yes: yes || to !== undefined, dryRun });
     const { worktree, undoId, changes } = result;
-    const undo = undoId && undoCommand(undoId);
+    const reversal = undoId && undoCommand(undoId);
     const outcome = changes.isEmpty && to === undefined
       ? "Nothing was changed."
       : `Restored checkpoint ${id}${to === undefined ? "" : ` into ${tildePath(worktree)}`}.`;
     const errors = dryRun ? [] : blockedLines("restore", [changes]);
     return {
-      json: { ...result, undo },
-      lines: [...isShown ? [] : describe(result), !dryRun && outcome, undo && `To undo: ${undo}`],
+      json: { ...result, undo: reversal },
+      lines: [
+        ...isShown ? [] : describe(result),
+        !dryRun && outcome,
+        reversal && `To undo: ${reversal}`,
+      ],
       messages: [
         ...isShown ? [] : cautions(result),
         changes.isEmpty && errors.length === 0 &&

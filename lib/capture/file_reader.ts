@@ -14,6 +14,7 @@ import { withDatabases } from "./databases.ts";
 import { type FileStat, type Found, inspect, inspectFiles } from "./inspect_files.ts";
 import { type Ahead, isUnchanged, lookAhead, SMALL } from "./look_ahead.ts";
 import type { CachedFile } from "./save_cache.ts";
+import { storeThroughGit } from "./through_git.ts";
 
 /** A file's content, or why there is none. */
 export type Reading = FileEntry | "absent" | { reason: string };
@@ -191,7 +192,7 @@ export class FileReader {
       readings.get(path) === NEEDS_GIT && !isAbsolutePath(path)
     ).toArray();
     if (paths.length === 0) return readings;
-    const { storeThroughGit } = await import("./through_git.ts");
+
     const stored = await storeThroughGit(paths, { ...this.options, root: this.root, format });
     for (const path of paths) readings.set(path, stored.get(path) ?? "absent");
     return readings;

@@ -5,6 +5,7 @@ import { ifExists } from "../system/files.ts";
 import { isAbsolutePath } from "../system/home.ts";
 import { exactSpelling, isReservedName } from "../system/spelling.ts";
 import { isSettled, stampOf } from "../system/stamp.ts";
+import { measureThroughGit } from "./through_git.ts";
 
 /** What is kept of a file's metadata. Thousands of Deno's own records would keep the collector busy. */
 export interface FileStat {
@@ -47,7 +48,7 @@ export async function inspectFiles(
     if (what && !isRespelled) found.set(path, what);
   }
   if (foreign.length === 0) return found;
-  const { measureThroughGit } = await import("./through_git.ts");
+
   for (const [path, size] of await measureThroughGit(foreign, options)) {
     found.set(path, { kind: "file", size });
   }

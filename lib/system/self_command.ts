@@ -40,10 +40,20 @@ export const RUN_ARGUMENTS: readonly string[] = [
 ];
 
 /** The files beside `main` that it loads by name, in the source and in a bundle alike. */
-export const ENTRY_POINTS = ["main_commands", "main_save", "main_worker", "main_sandbox"] as const;
+export const ENTRY_POINTS = [
+  "main_commands",
+  "main_save_command",
+  "main_bring_back",
+  "main_save",
+  "main_worker",
+  "main_sandbox",
+] as const;
+
+/** One of those. */
+export type EntryPoint = (typeof ENTRY_POINTS)[number];
 
 /** The address of an entry point. */
-export function entryPoint(name: (typeof ENTRY_POINTS)[number]): string {
+export function entryPoint(name: EntryPoint): string {
   return Deno.mainModule.replace(/main(?=\.\w+$)/, name);
 }
 
