@@ -36,14 +36,22 @@ export async function benchBulk() {
     () => machine.sh(`head -c ${megabytes * 1e6} /dev/urandom > model.bin`),
   );
   await machine.sh("rm model.bin");
-  const many = await besidePeers(`${count(changed)} changed`, () => editFiles(machine, changed));
+  const edit = () => editFiles(machine, changed);
+  const first = await besidePeers(`${count(changed)} changed`, async () => {
+    await machine.sh("git checkout -q .");
+    await ageCheckout(machine);
+    for (const { run } of [waitedSave(agent), ...Object.values(peers)]) await run();
+    edit();
+  });
+  const again = await besidePeers("The same files changed again", edit);
   await ageCheckout(machine);
   const time = await medians({ ...yardsticks(machine), waited: waitedSave(agent) }, {
     rounds: sized(11, 1),
   });
   printRows(`The waited-for save of large changes among ${count(files)} files`, [
     ...binary,
-    ...many,
+    ...first,
+    ...again,
     inStarts(`${count(changed)} dirty, none changed since`, time.waited, time, { starts: 4 }),
   ]);
 }

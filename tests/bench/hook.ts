@@ -2,6 +2,7 @@
 import { startAgent } from "../support/agent.ts";
 import { Machine } from "../support/machine.ts";
 import { ORDINARY_CALL, rest, shellCall, shellLine, statusLine, yardsticks } from "./cases.ts";
+import { onlyStarting } from "./floors.ts";
 import { medians, peer, sized } from "./measure.ts";
 import { sourceRepository } from "./projects.ts";
 import { fasterThan, inStarts, printRows } from "./table.ts";
@@ -19,6 +20,8 @@ export async function benchHook() {
     noop: hook("PreToolUse", ORDINARY_CALL, { cwd: machine.path("../absent") }),
     reading: hook("PreToolUse", "git log -3 | head"),
     worker: hook("PostToolUse", ORDINARY_CALL),
+    parsed: hook("PostToolUse", `git commit -qm "Add tax"`),
+    floor: onlyStarting(machine),
     statusline: statusLine(machine),
     peer: {
       ...shellLine(machine, `node "${peer("specweave/bin/specweave.js")}" --version`),
@@ -31,6 +34,8 @@ export async function benchHook() {
     row("Hook, read-only shell line", "reading", 1.4),
     row("Hook, starting a worker", "worker", 1.4),
     fasterThan("The same", time.worker, { name: "npm's `specweave --version`", other: time.peer }),
+    row("The same after a line that has to be parsed", "parsed", 1.4),
+    row("Floor: a script that only starts a process", "floor"),
     row("`statusline`", "statusline", 1.5),
   ]);
 }

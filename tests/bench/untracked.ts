@@ -2,6 +2,7 @@
 import { startAgent } from "../support/agent.ts";
 import { Machine } from "../support/machine.ts";
 import { rest, shellLine, waitedSave, yardsticks } from "./cases.ts";
+import { onlyReading } from "./floors.ts";
 import { count, medians, sized } from "./measure.ts";
 import { ageCheckout, editFiles, fillFolder, sourceRepository } from "./projects.ts";
 import { fasterThan, inStarts, printRows, WAITED_GOAL } from "./table.ts";
@@ -31,7 +32,7 @@ export async function benchUntracked() {
     [
       inStarts("Waited-for save", time.ordinary, time, WAITED_GOAL),
       inStarts("The same before `rm -rf node_modules`", time.removal, time, WAITED_GOAL),
-      await targetRow(agent),
+      ...await targetRows(agent),
     ],
   );
 }
@@ -51,11 +52,12 @@ async function livedInProject(machine) {
 }
 
 /** A call that would remove a folder outside the worktree. It is new to the store in every round. */
-async function targetRow(agent) {
+async function targetRows(agent) {
   const { machine } = agent;
   const files = sized(10_000, 50);
   const time = await medians({
     copy: shellLine(machine, "cp -a ~/data ~/copy && sync"),
+    floor: onlyReading(machine, "~/data"),
     waited: waitedSave(agent, "rm -rf ~/data"),
   }, {
     rounds: sized(3, 1),
@@ -68,9 +70,12 @@ async function targetRow(agent) {
       await machine.sh("sync");
     },
   });
-  return fasterThan(`The same before \`rm -rf\` of ${count(files)} files outside`, time.waited, {
-    name: "`cp -a` and `sync`",
-    other: time.copy,
-    least: 2,
-  });
+  const copy = { name: "`cp -a` and `sync`", other: time.copy };
+  return [
+    fasterThan(`The same before \`rm -rf\` of ${count(files)} files outside`, time.waited, {
+      ...copy,
+      least: 2,
+    }),
+    fasterThan("Floor: a script that only reads and hashes those", time.floor, copy),
+  ];
 }
