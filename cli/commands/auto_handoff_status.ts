@@ -40,7 +40,7 @@ export default defineCommand({
         }`,
         ...pathLines(styled("yellow", "not saved"), latest?.skipped ?? []),
         waits &&
-        `Tools waited here: ${waits.median} ms a save lately${
+        `Tools waited here: ${waits.median} ms a save lately, plus the program's start${
           waits.late > 0 ? `; ${waits.late} of ${waits.count} ran out of time` : ""
         }`,
         waits?.onlyTargets &&

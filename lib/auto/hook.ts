@@ -13,7 +13,7 @@ import { outlasts } from "../system/time.ts";
 import type { Call, HookEvent, Moment } from "../tools/event.ts";
 import { parseHookEvent } from "../tools/hook_event.ts";
 import { handToWorker, type HookRequest } from "./request.ts";
-import { confined } from "./sandbox.ts";
+import { confined, leaveWorkersToLauncher } from "./sandbox.ts";
 
 /** Milliseconds from the hook's start at which the tool goes on, whatever has become of the save. */
 const CAP = 2850;
@@ -36,6 +36,9 @@ export async function handleHook(
     if (!here) return;
     const details = detailsOf(event, payload);
     const requests = (await placesOf(event, here)).map((place) => ({ ...place, ...details }));
+    // Starting a process is a fifth of the hook's time. After a call the launcher can do it later, since
+    // the tool is not about to exit and end all that it has started.
+    if (event.moment === "after-call") leaveWorkersToLauncher();
     if (details.payload || !isWaitedFor(event.moment)) handToWorker(requests);
     if (!isWaitedFor(event.moment)) return;
     const input = {

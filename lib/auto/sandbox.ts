@@ -17,14 +17,25 @@ export async function confined<Name extends keyof SaveJobs>(
   name: Name,
   input: Parameters<SaveJobs[Name]>[0],
 ): Promise<Awaited<ReturnType<SaveJobs[Name]>>> {
-  if (Deno.permissions.querySync({ name: "write" }).state === "granted") {
+  if (!isConfinedByLauncher()) {
     using sandbox = new Sandbox<SaveJobs>(entryPoint("main_save"));
     return await sandbox.run(name, input);
   }
   dropLoaderVariables();
-  Deno.permissions.revokeSync({ name: "run", command: Deno.execPath() });
+  leaveWorkersToLauncher();
   const { answer } = await import(entryPoint("main_save"));
   return valueOf<ReturnType<SaveJobs[Name]>>(await answer({ job: name, input }));
+}
+
+/** Gives up the right to start a worker, where the launcher can do that once this process has ended. */
+export function leaveWorkersToLauncher(): void {
+  if (isConfinedByLauncher()) {
+    Deno.permissions.revokeSync({ name: "run", command: Deno.execPath() });
+  }
+}
+
+function isConfinedByLauncher(): boolean {
+  return Deno.permissions.querySync({ name: "write" }).state !== "granted";
 }
 
 /** A thread with those permissions. */

@@ -21,6 +21,7 @@ export async function benchHook() {
     reading: hook("PreToolUse", "git log -3 | head"),
     worker: hook("PostToolUse", ORDINARY_CALL),
     parsed: hook("PostToolUse", `git commit -qm "Add tax"`),
+    turn: { run: () => agent.fire("Stop"), after: () => rest(machine) },
     floor: onlyStarting(machine),
     statusline: statusLine(machine),
     peer: {
@@ -32,9 +33,10 @@ export async function benchHook() {
   printRows("The hook", [
     row("Hook, no-op", "noop", 1.2),
     row("Hook, read-only shell line", "reading", 1.4),
-    row("Hook, starting a worker", "worker", 1.4),
+    row("Hook, starting a worker after a call", "worker", 1.4),
     fasterThan("The same", time.worker, { name: "npm's `specweave --version`", other: time.peer }),
     row("The same after a line that has to be parsed", "parsed", 1.4),
+    row("The same at a turn's end", "turn", 1.4),
     row("Floor: a script that only starts a process", "floor"),
     row("`statusline`", "statusline", 1.5),
   ]);
