@@ -39,15 +39,27 @@ export function blockedLines(verb: string, previews: Preview[]): Line[] {
     : [];
 }
 
-function headLines(
-  { repository, outcome, head, branch, spareBranches, stashes }: HeadPreview,
-): Line[] {
-  const label = ["  ", styled("cyan", "HEAD  "), repository === "." ? " " : ` in ${repository} `];
+function headLines(preview: HeadPreview): Line[] {
+  const { repository, outcome, git, operation, head, branch } = preview;
+  const where = repository === "." ? "" : ` in ${repository}`;
+  const label = ["  ", styled("cyan", "HEAD  "), `${where} `];
   const place = `${branch ?? "a detached commit"}${head ? ` at ${head.slice(0, 7)}` : ""}`;
+  // Each is named, however many there are.
+  const goes = (kind: string, names: string[]) =>
+    names.flatMap((name) => pathLines(styled("red", "delete"), [`${kind} ${name}${where}`]));
   return [
+    git === "created" && outcome === "same" && [label, `is made anew, on ${place}`],
     outcome === "moves" && [label, `goes to ${place}`],
     outcome === "stays" && [label, `stays on ${place}, which is not the saved commit`],
-    ...pathLines("branch", spareBranches.map((name) => `${name} gets the saved commits`)),
-    ...pathLines("stash ", stashes),
+    operation === "restored" && [label, "goes back into the saved merge, rebase or the like"],
+    operation === "ended" && [label, "leaves the merge, rebase or the like that is under way"],
+    ...pathLines("branch", [
+      ...preview.spareBranches.map((name) => `${name} gets the saved commits`),
+      ...preview.movedBranches.map(({ name, to }) => `${name} goes to ${to.slice(0, 7)}`),
+    ]),
+    ...pathLines("stash ", preview.stashes),
+    ...goes("branch", preview.deletedBranches),
+    ...goes("stash", preview.droppedStashes),
+    ...goes("repository", git === "removed" ? [".git"] : []),
   ];
 }

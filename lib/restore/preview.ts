@@ -10,14 +10,24 @@ export interface HeadPreview {
   repository: string;
   /** `stays` means that HEAD is not the saved commit and does not become it. */
   outcome: "same" | "moves" | "stays";
+  /** What becomes of its `.git` as a whole. */
+  git: "stays" | "created" | "removed";
+  /** What becomes of a merge, rebase or the like that is under way now, or was then. */
+  operation: "same" | "restored" | "ended";
   /** The commit that HEAD ends on. */
   head: string | null;
   /** The branch that it ends on. */
   branch: string | null;
   /** Branches made besides HEAD's, for saved commits that would be on no other. */
   spareBranches: string[];
+  /** Branches besides HEAD's that are set to another commit. */
+  movedBranches: { name: string; to: string }[];
+  /** Branches that are deleted. */
+  deletedBranches: string[];
   /** The messages of the stashes that come back. */
   stashes: string[];
+  /** The messages of those that are dropped. */
+  droppedStashes: string[];
 }
 
 /** What a restore, recover, undo or pickup changes. A path is relative unless it lies outside. */
@@ -56,7 +66,9 @@ export function previewOf(plan: Plan): Preview {
     index: names(
       repositories.flatMap(({ prefix, index }) => [...index.keys()].map((path) => prefix + path)),
     ),
-    heads: repositories.filter(({ saved, canUseGit }) => saved.git && canUseGit).map(headPreview),
+    heads: repositories.filter(({ saved, canUseGit, action }) =>
+      (saved.git && canUseGit) || action === "remove"
+    ).map(headPreview),
     blocked: displaySkips(blocked),
     spared: displaySkips(spared),
   };
@@ -86,17 +98,33 @@ export async function countedPreviewOf(plan: Plan): Promise<Preview> {
   return { ...previewOf(plan), lines };
 }
 
-function headPreview({ prefix, move, saved, current }: RepositoryPlan): HeadPreview {
+function headPreview(plan: RepositoryPlan): HeadPreview {
+  const { prefix, move, saved, current, action } = plan;
   const isThere = move.head === current.head && move.branch === current.branch;
+  const outcome = move.head !== saved.head ? "stays" : isThere ? "same" : "moves";
+  const others = move.branches.filter(({ name }) => name !== move.branch);
+  const stashes = (action: "add" | "drop") =>
+    move.stashes?.filter((stash) => stash.action === action).map(({ message }) => message) ?? [];
   return {
     repository: displayPath(prefix) || ".",
-    outcome: move.head !== saved.head ? "stays" : isThere ? "same" : "moves",
+    outcome: action === "remove" ? "same" : outcome,
+    git: action === "remove" ? "removed" : action === "create" ? "created" : "stays",
+    operation: operationOutcome(plan),
     head: move.head,
     branch: move.branch,
-    spareBranches: move.branches.filter(({ name, to }) => to && name !== move.branch).map((
-      { name },
-    ) => name),
-    stashes: move.stashes?.filter(({ action }) => action === "add").map(({ message }) => message) ??
-      [],
+    spareBranches: others.filter(({ from, to }) => to && !from).map(({ name }) => name),
+    movedBranches: others.flatMap(({ name, from, to }) => from && to ? { name, to } : []),
+    deletedBranches: move.branches.filter(({ to }) => !to).map(({ name }) => name),
+    stashes: stashes("add"),
+    droppedStashes: stashes("drop"),
   };
+}
+
+function operationOutcome(
+  { saved, current, exact, action }: RepositoryPlan,
+): HeadPreview["operation"] {
+  const isWritten = exact && (action === "update" || action === "create");
+  const [then, now] = [saved, current].map(({ operation }) => JSON.stringify(operation));
+  if (!isWritten || then === now) return "same";
+  return then === "{}" ? "ended" : "restored";
 }
