@@ -11,7 +11,7 @@ export default defineCommand({
   arguments: "[ID] [-- PATH...]",
   details:
     `Takes back the newest turn that changed anything and has not been undone, so running it again goes one
-    turn further. With an ID it takes back the one step that led there. Where later edits clash, it changes nothing.`,
+    turn further. A turn with nothing left to take back is passed over. With an ID it takes back the one step that led there. Where later edits clash, it changes nothing.`,
   flags: {
     ...CHANGE_FLAGS,
     turn: { help: "With an ID, take back that step's whole turn" },

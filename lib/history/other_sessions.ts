@@ -1,7 +1,7 @@
 import type { Step } from "../snapshot/step.ts";
 import { currentAgent } from "../tools/agent.ts";
+import { ourCommandIn } from "./our_command.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";
-import { ourCommandIn } from "./turns.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
 
 const LATELY = 15 * 60_000;

@@ -1,18 +1,16 @@
 import { worktreeOf } from "../git/find_worktree.ts";
 import { displayPath } from "../git/git_path.ts";
+import { isEmpty } from "../restore/apply.ts";
 import { countedPreviewOf, type Preview } from "../restore/preview.ts";
-import type { Step } from "../snapshot/step.ts";
+import { displaySkips } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
-import { tildePath } from "../system/home.ts";
-import { listSome } from "../system/text.ts";
+import { count, listSome, oneLine } from "../system/text.ts";
 import { changeCheckout, checkExpected, lockWorktree } from "./change_checkout.ts";
-import { findCheckpoint } from "./find_checkpoint.ts";
-import { planUndo } from "./plan_undo.ts";
+import { namedToUndo, turnsToUndo, type Undoable } from "./choose_undo.ts";
+import { planUndo, type UndoPlan } from "./plan_undo.ts";
 import { capturePresent } from "./present.ts";
 import type { ChangeOptions } from "./restore.ts";
-import { review, reviewedSteps } from "./review.ts";
-import type { Review } from "./review_state.ts";
-import { ourCommandIn } from "./turns.ts";
+import { review } from "./review.ts";
 import { typedPaths } from "./typed_paths.ts";
 import { type Context, WorktreeHistory } from "./worktree_history.ts";
 
@@ -46,6 +44,10 @@ export interface UndoResult {
   warnings: string[];
 }
 
+type Planned = Undoable & UndoPlan;
+
+const MOST_PASSED_NAMED = 3;
+
 /** Takes back a turn or a step, and keeps all later edits. */
 export async function undo(context: Context, options: UndoOptions): Promise<UndoResult> {
   const worktree = worktreeOf(context.directory);
@@ -58,27 +60,22 @@ export async function undo(context: Context, options: UndoOptions): Promise<Undo
   const paths = options.paths?.length
     ? typedPaths(options.paths, { root: present.captured.root, directory: context.directory })
     : undefined;
-  const { steps, isTurn } = await stepsToUndo(context, { history, result, options });
-  const { plan, clashes, warnings } = await planUndo(context, {
-    history,
-    result,
-    present,
-    steps,
-    paths,
-    force: options.force,
+  const scene = { history, result, present, paths };
+  const planned = async (undoable: Undoable): Promise<Planned> => ({
+    ...undoable,
+    ...await planUndo(context, { ...scene, ...undoable }),
   });
+  const { chosen, passed } = options.id === undefined
+    ? await firstWithChanges(turnsToUndo(scene), planned)
+    : {
+      chosen: await planned(
+        await namedToUndo(context, { ...scene, id: options.id, isTurn: options.turn }),
+      ),
+      passed: [],
+    };
+  refuseIfStuck({ ...chosen, clashes: options.force ? [] : chosen.clashes });
+  const { plan, steps, isTurn, warnings } = chosen;
   const { id, at, change } = steps.at(-1)!;
-  const stuck = [...clashes.map(displayPath), ...plan.blocked.map(({ path }) => displayPath(path))];
-  if (stuck.length > 0) {
-    const cause = clashes.length > 0
-      ? `later edits clash with it in ${listSome(clashes.map(displayPath), 20)}`
-      : `${stuck[0]}: ${plan.blocked[0]!.reason}`;
-    throw new Failure(`Cannot undo ${id}: ${cause}. Nothing was changed`, {
-      hint: clashes.length > 0
-        ? "Add --force to take the earlier version of those, or name the other files after `--`"
-        : "Clear the way, or name the other files after `--`",
-    });
-  }
   const what = isTurn ? change?.request : change?.call?.text ?? change?.request;
   const shown = {
     id,
@@ -88,78 +85,72 @@ export async function undo(context: Context, options: UndoOptions): Promise<Undo
     what: what ?? null,
     changes: await countedPreviewOf(plan),
     undoId: null,
-    warnings,
+    warnings: [...describePassed(passed), ...warnings],
   };
   if (options.dryRun) return shown;
   checkExpected(options.expected, shown.changes);
-  // A turn of which only some files were taken back is still there to be undone.
-  const purpose = { command: "undo" as const, steps: paths ? [] : steps.map(({ order }) => order) };
+  // A turn of which only some files were taken back is still there to be undone. One that was passed
+  // over is not: it could clash with the state before it.
+  const done = paths ? [] : [...passed, chosen].flatMap(({ steps }) => steps);
   return {
     ...shown,
     undoId: await changeCheckout(context, {
       history,
       present,
       plan,
-      purpose,
+      purpose: { command: "undo", steps: done.map(({ order }) => order) },
       note: `Before undoing ${id}`,
     }),
   };
 }
 
-/** The steps whose changes are to be taken back, oldest first. */
-async function stepsToUndo(
-  context: Context,
-  { history, result, options }: { history: WorktreeHistory; result: Review; options: UndoOptions },
-): Promise<{ steps: Step[]; isTurn: boolean }> {
-  const all = () => reviewedSteps(history, result);
-  const named = options.id === undefined
-    ? undefined
-    : await findCheckpoint(context, { id: options.id, worktree: history.worktree });
-  if (named && named.journal.worktree !== history.worktree) {
-    throw new Failure(`Cannot undo ${named.first.id}: it was saved in another worktree`, {
-      hint: `Run the command in ${tildePath(named.journal.worktree)}`,
-    });
+/** A turn of which nothing is left to take back, and why, if not just because it is back already. */
+type Passed = Pick<Undoable, "steps"> & { reasons: string[] };
+
+/** The first turn of which anything is left to take back, and those before it. */
+async function firstWithChanges(
+  turns: Iterable<Undoable>,
+  planned: (turn: Undoable) => Promise<Planned>,
+): Promise<{ chosen: Planned; passed: Passed[] }> {
+  const passed: Passed[] = [];
+  for (const turn of turns) {
+    const chosen = await planned(turn);
+    const { plan, clashes, warnings, steps } = chosen;
+    if (!isEmpty(plan) || clashes.length + plan.blocked.length > 0) return { chosen, passed };
+    const kept = displaySkips(plan.spared).map(({ path, reason }) => `${path} stays: ${reason}`);
+    passed.push({ steps, reasons: [...warnings, ...kept.slice(0, MOST_PASSED_NAMED)] });
   }
-  const step = named
-    ? reviewedSteps(history, result, { from: named.first.order }).next().value
-    : newestToUndo(all());
-  if (!step) {
-    throw new Failure("Cannot undo: no turn here has changed anything that is not undone yet", {
-      hint: "See the history with `specweave list`, and name a step with `specweave undo ID`",
-    });
-  }
-  const turn = named && !options.turn ? undefined : step.change?.turn;
-  if (turn === undefined) return { steps: [step], isTurn: false };
-  const steps: Step[] = [];
-  for (const one of all()) {
-    if (one.order < turn) break;
-    if (one.change?.turn === turn && one.change.by === "agent") steps.unshift(one);
-  }
-  return { steps: steps.length > 0 ? steps : [step], isTurn: true };
+  const cause = describePassed(passed).join("; ") ||
+    "no turn here has changed anything that is not undone yet";
+  throw new Failure(`Cannot undo: ${cause}`, {
+    hint: "See the history with `specweave list`, and name a step with `specweave undo ID`",
+  });
 }
 
-/** The last step of the newest turn that changed anything and has not been undone. */
-function newestToUndo(newestFirst: Iterable<Step>): Step | undefined {
-  const [undone, reversed, passed] = [
-    new Set<number>(),
-    new Set<string>(),
-    new Set<number | undefined>(),
-  ];
-  let unrecorded = 0;
-  let later: Step | undefined;
-  for (const step of newestFirst) {
-    const { purpose, change, id, order } = step;
-    if (purpose?.command === "restore" && !reversed.has(id)) reversed.add(purpose.id);
-    if (purpose?.command === "undo" && !reversed.has(id) && later?.trigger === "applied") {
-      for (const one of purpose.steps) {
-        undone.add(one);
-      }
-    }
-    // In a sandbox an undo can record nothing, so only its call tells of it.
-    if (change && step.trigger !== "safety" && ourCommandIn(change.call) === "undo") unrecorded++;
-    later = step.trigger === "applied" || step.trigger === "safety" ? step : later;
-    if (change?.by !== "agent" || undone.has(order) || passed.has(change.turn)) continue;
-    if (unrecorded-- <= 0) return step;
-    passed.add(change.turn);
+function describePassed(passed: Passed[]): string[] {
+  const named = passed.slice(0, MOST_PASSED_NAMED).map(({ steps, reasons }) => {
+    const { id, change } = steps.at(-1)!;
+    const name = change?.request ? `"${oneLine(change.request, 40)}"` : id;
+    const why = reasons.length > 0 ? ` (${oneLine(reasons.join("; "))})` : "";
+    return `the turn ${name} has nothing left to take back${why}`;
+  });
+  const more = passed.length - named.length;
+  return more > 0 ? [...named, `the same goes for ${count(more, "earlier turn")}`] : named;
+}
+
+function refuseIfStuck({ steps, clashes, plan: { blocked: [blocked] } }: Planned): void {
+  const refusal = (cause: string, hint: string) =>
+    new Failure(`Cannot undo ${steps.at(-1)!.id}: ${cause}. Nothing was changed`, { hint });
+  if (clashes.length > 0) {
+    throw refusal(
+      `later edits clash with it in ${listSome(clashes.map(displayPath), 20)}`,
+      "Add --force to take the earlier version of those, or name the other files after `--`",
+    );
+  }
+  if (blocked) {
+    throw refusal(
+      `${displayPath(blocked.path)}: ${blocked.reason}`,
+      "Clear the way, or name the other files after `--`",
+    );
   }
 }

@@ -26,6 +26,8 @@ export interface CallRecord {
   kind: "shell" | "write" | "edit" | "other";
   /** The shell line, the paths of an edit, or the tool's name. */
   text: string;
+  /** Its targets in this worktree and outside any other, if they were recorded before it ran. */
+  targets?: GitPath[] | undefined;
 }
 
 /** What is known of a step before its save. Its texts are redacted. */
@@ -109,6 +111,8 @@ export interface Cause {
   /** What the turn was asked to do. */
   request?: string | undefined;
   call?: CallRecord | undefined;
+  /** The files that the calls can have changed, where somebody else changed more in the same step. */
+  only?: GitPath[] | undefined;
 }
 
 /** How a step's checkpoint differs from the one before. */

@@ -1,0 +1,161 @@
+// What an undo takes back besides tracked files, and what it must leave to the user.
+import assert from "node:assert/strict";
+import { lines, recover, startAgent } from "../support/agent.ts";
+import { LINUX, test } from "../support/machine.ts";
+
+async function start(machine, script = "true") {
+  machine.write(".gitignore", ".env\n*.local\n*.db*\n");
+  await machine.repository();
+  await machine.sh(script);
+  return await startAgent(machine, { quick: true });
+}
+
+const NOTES = lines("note", 5);
+
+test("undo merges later edits in ignored and outside files, and rewinds only targets", async (machine) => {
+  const agent = await start(
+    machine,
+    "echo 'echo made >> .env' > ../make.sh; echo 1 | tee .env > a.local",
+  );
+  machine.write("~/notes.md", NOTES);
+  agent.quick = false;
+  await agent.turn("Configure", async () => {
+    await agent.write(".env.example", "KEY=\n");
+    await agent.write("~/notes.md", `agent\n${NOTES}`);
+    await machine.settle();
+    agent.quick = true;
+    await agent.shell("sh ../make.sh; echo 2 | tee *.local");
+  });
+  await machine.sh("echo mine >> ~/notes.md; echo 3 > a.local");
+  await machine.refuses("undo --yes", /later edits clash with it in a\.local\. Nothing was/);
+  assert.match(await machine.ok("undo --yes --force"), /keep +\.env: no call aimed at it/);
+  assert.equal(machine.read("~/notes.md"), `${NOTES}mine\n`);
+  assert.equal(await machine.sh("cat .env a.local; git status --porcelain"), "1\nmade\n1");
+});
+
+test("a database goes back with its log, unless that was written since", async (machine) => {
+  const agent = await start(machine, String.raw`printf '1\0' > dev.db`);
+  await agent.turn("Migrate", () => agent.shell(String.raw`printf '2\0' > dev.db`));
+  machine.write("dev.db-wal", "later rows");
+  await machine.refuses("undo --yes", /clash with it in dev\.db\./);
+  await machine.ok("undo --yes --force");
+  assert.deepEqual([machine.read("dev.db"), machine.exists("dev.db-wal")], ["1\0", false]);
+});
+
+test("an edit tool is blamed only for the files that it names", async (machine) => {
+  const agent = await start(machine);
+  const begin = (id, name) =>
+    agent.fire("PreToolUse", {
+      tool_name: "Write",
+      tool_input: { file_path: machine.path(name) },
+      tool_use_id: id,
+    });
+  await agent.fire("UserPromptSubmit", { prompt: "Write" });
+  // Two calls wait for approval together, while the user works.
+  await begin("first", "a.txt");
+  await begin("second", "new.txt");
+  await machine.sh("echo mine > meanwhile.txt; echo agent | tee a.txt > new.txt");
+  // This one is refused, which ends the turn with no hook.
+  await begin("third", "b.txt");
+  await machine.sh("echo mine > afterwards.txt; git add afterwards.txt; git commit -qm mine");
+  await agent.turn("Only talk", () => {});
+  assert.match(await machine.ok("list -n 1"), / you +1 file \+1 +edits between turns/);
+  await machine.ok("undo --yes");
+  assert.equal(
+    await machine.sh("git status --porcelain; git log -1 --format=%s"),
+    "?? meanwhile.txt\nmine",
+  );
+});
+
+test("what a line destroys before it runs a command of ours is the agent's loss", async (machine) => {
+  const agent = await start(machine);
+  machine.write("a.txt", NOTES);
+  await agent.turn("Pick up", () => agent.shell("git reset -q --hard && specweave pickup; true"));
+  assert.match((await recover(machine)).output, /^Lost 5 lines at .*, by claude/);
+  await agent.turn("Again", () => agent.shell("git reset -q --hard\nspecweave pickup || true"));
+  await machine.ok("undo --yes");
+  assert.equal(machine.read("a.txt"), NOTES);
+});
+
+test("undo puts stashes and branches back, and its reversal names those that go", async (machine) => {
+  const agent = await start(
+    machine,
+    `git checkout -qb merged; echo m > m; git add m; git commit -qm m; git checkout -q main
+     git branch rewound $(git commit-tree -p main -m r main^{tree})
+     echo old >> b.txt; git stash push -qm old; echo mine >> a.txt`,
+  );
+  const state = async () => ({
+    ...await machine.checkout(),
+    refs: await machine.sh("git for-each-ref refs/heads; git stash list --format='%H %gs'"),
+  });
+  const before = await state();
+  await agent.turn("Tidy", async () => {
+    await agent.shell("git stash push -qm new; git branch -qf rewound main");
+    await agent.shell("git merge -q merged; git stash apply -q 1");
+    // This call changes no file and loses nothing.
+    await agent.shell("git stash drop -q 1; git branch -qd merged");
+  });
+  const after = await state();
+  const output = await machine.ok("undo --yes");
+  assert.match(output, /delete stash On main: new\n/);
+  assert.deepEqual(await state(), before);
+  assert.match(
+    await machine.sh(/reverse that: (.*)/.exec(output)[1]),
+    /branch rewound goes to \w+\n.*delete branch merged\n +delete stash On main: old\n/s,
+  );
+  assert.deepEqual(await state(), after);
+});
+
+test("undo passes over the turns of which nothing is left to take back", async (machine) => {
+  const agent = await start(
+    machine,
+    "git branch f $(git commit-tree -p main -m f $(git mktree </dev/null))",
+  );
+  await agent.turn("Drop", () => agent.shell("git branch -qD f"));
+  await agent.turn("Hello", () => agent.write("a.txt", "hello\n"));
+  await agent.turn("Bye", () => agent.write("a.txt", "bye\n"));
+  await agent.turn("Configure", () => agent.write(".env", "KEY=1\n"));
+  machine.write("a.txt", "hello\n");
+  const { what, warnings } = await machine.json("undo --yes");
+  assert.deepEqual([what, machine.read("a.txt"), ...warnings], [
+    "Hello",
+    "a\n",
+    `the turn "Configure" has nothing left to take back (.env stays: undo deletes no file that git ignores)`,
+    `the turn "Bye" has nothing left to take back`,
+  ]);
+  const { undo } = await machine.json("undo --yes");
+  assert.equal(await machine.sh("git log -1 --format=%s f"), "f");
+  assert.match(await machine.sh(undo), /:\n {2}delete branch f\nRestored/);
+});
+
+test("where not all files are saved, undo deletes the new ones and no other", async (machine) => {
+  const cwd = "~/.tool";
+  machine.write(`${cwd}/old.txt`, "old\n");
+  machine.write(`${cwd}/other.txt`, "other\n");
+  const agent = await startAgent(machine, { cwd, quick: true });
+  await agent.turn("Write", async () => {
+    await agent.write("new.txt", "new\n");
+    await agent.write("old.txt", "agent\n");
+    await agent.shell("echo agent | tee other.txt > made.txt");
+  });
+  const files = () => machine.sh("grep '' *", { cwd });
+  const after = await files();
+  const { undo } = await machine.json("undo --yes", { cwd });
+  assert.equal(await files(), "old.txt:old\nother.txt:other");
+  await machine.sh(undo, { cwd });
+  assert.equal(await files(), after);
+});
+
+test("an outside file is rewound even if there was time to save only that", {
+  needs: LINUX,
+}, async (machine) => {
+  const agent = await start(machine);
+  machine.write("~/notes.md", NOTES);
+  await agent.turn("Write", async () => {
+    await machine.fakeGit(`until [ -e "${machine.root}/go" ]; do sleep 0.05; done`);
+    await agent.write("~/notes.md", `agent\n${NOTES}`);
+    machine.write("../go", "");
+  });
+  await machine.ok("undo --yes");
+  assert.equal(machine.read("~/notes.md"), NOTES);
+});
