@@ -4,6 +4,7 @@ import { asCommitted, emptySnapshot, type Snapshot } from "../snapshot/snapshot.
 import type { Cause, Reversal, Step, StepChange } from "../snapshot/step.ts";
 import { fileDifferences } from "../store/patch.ts";
 import { preload, tryReadJson } from "../store/read_stored.ts";
+import { among } from "./call_targets.ts";
 import { compare, type Comparison, countLines, ownFiles } from "./compare.ts";
 import { closeLosses } from "./losses/close_losses.ts";
 import { describeWork, findLosses } from "./losses/find_losses.ts";
@@ -114,8 +115,9 @@ async function reviewChange(
     state,
   });
   // A target is first seen before its call, which does not make it new.
-  const privates = comparison.private.filter(({ from }) =>
-    from || (cause.by !== "user" && step.trigger !== "before-call")
+  const wasWatched = among(cause.call?.targets ?? []);
+  const privates = comparison.private.filter(({ from, path }) =>
+    from || (cause.by !== "user" && (step.trigger !== "before-call" || wasWatched(path)))
   );
   const paths = [
     ...new Set([
@@ -123,6 +125,9 @@ async function reviewChange(
       ...privates,
     ].map(({ path }) => path)),
   ];
+  const [was, now] = [comparison.before.repositories[0], after.repositories[0]];
+  const moved = was.head !== now.head || was.branch !== now.branch;
+  cause = causeOf(step, state.sessions, { paths, moved });
   const counts = await Array.fromAsync(
     comparison.parts,
     ({ files, after: part }) => countLines(files, { part, history }),
@@ -148,8 +153,6 @@ async function reviewChange(
       -MOST.losses,
     );
   });
-  const [was, now] = [comparison.before.repositories[0], after.repositories[0]];
-  const moved = was.head !== now.head || was.branch !== now.branch;
   if (paths.length === 0 && !moved && found.length === 0) return;
   const sum = (side: "added" | "removed") =>
     counts.flatMap((lines) => [...lines.values()]).reduce((total, file) => total + file[side], 0);

@@ -9,6 +9,7 @@ import type { Step, StepEvent } from "../snapshot/step.ts";
 import { SAVE_CACHE } from "../store/journal.ts";
 import { isAbsolutePath } from "../system/home.ts";
 import { sha256 } from "../system/sha256.ts";
+import { withCallTargets } from "./call_targets.ts";
 import { captureSince, type LastSave, recallLastSave, stillWatched } from "./present.ts";
 import { type NewStep, recordPresent, recordStep } from "./record_step.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
@@ -33,6 +34,7 @@ const MOST_MISSED = 20;
 
 /** Saves a worktree that was opened with `create`. An aborted wait for another save is an error. */
 export async function saveStep(history: WorktreeHistory, request: SaveRequest): Promise<Saved> {
+  request = withCallTargets(request);
   const { event, began = performance.now(), ...options } = request;
   const { transaction } = history;
   const journal = history.journal!;
@@ -89,7 +91,7 @@ export async function saveTargets(history: WorktreeHistory, request: SaveRequest
   const readAt = Date.now();
   const captured = await captureTargets(worktree, { transaction, limits, targets, deadline });
   const event: StepEvent & Partial<NewStep> = {
-    ...withMissed(request, captured.snapshot.skipped.slice(1)),
+    ...withMissed(withCallTargets(request, { isLate: true }), captured.snapshot.skipped.slice(1)),
     late: "targets only",
     targets: targets.slice(0, MOST_UNSEEN),
     took: Math.round(performance.now() - began),

@@ -93,6 +93,7 @@ function together(earlier: StepChange | undefined, later: StepChange | undefined
     ...later,
     call: later?.lost ? later.call : undefined,
     lost: later?.lost,
+    only: later ? earlier.only && later.only && [...earlier.only, ...later.only] : earlier.only,
     paths: paths.slice(0, Math.max(earlier.paths.length, later?.paths.length ?? 0, 10)),
     files: Math.max(paths.length, earlier.files, later?.files ?? 0),
     added: earlier.added + (later?.added ?? 0),
