@@ -1,16 +1,26 @@
 // Turns losses into a target state. It adds to the present, and replaces only what a loss left.
 import { withSafetyCopies } from "../capture/safety_copies.ts";
 import { displayPath, type GitPath } from "../git/git_path.ts";
+import type { Repository } from "../git/repository.ts";
 import { MissingBase, planRestore } from "../restore/plan.ts";
 import type { Plan } from "../restore/plan_types.ts";
 import { movesOf, noWishes, withWishes } from "../restore/target.ts";
 import type { LostFile } from "../snapshot/loss.ts";
-import { partAt, type RepositorySnapshot, type Snapshot, withParts } from "../snapshot/snapshot.ts";
+import {
+  partAt,
+  partHolding,
+  type RepositorySnapshot,
+  type Snapshot,
+  withParts,
+} from "../snapshot/snapshot.ts";
 import { readSnapshot } from "../store/read_stored.ts";
+import { isAbsolutePath } from "../system/home.ts";
 import type { OpenLoss, Scene } from "./losses/open_losses.ts";
 import { canChangeGit, withRepair } from "./plan_checkpoint.ts";
-import { type Recovering, wishForFiles, wishForStaged } from "./recover_files.ts";
+import { type Recovering, wishBeside, wishForFiles } from "./recover_files.ts";
+import { hideIgnored } from "./recover_ignored.ts";
 import { moveForLinked, wishForRefs } from "./recover_refs.ts";
+import { stagedOnlyIn, wishForStaged } from "./recover_staged.ts";
 import type { Context } from "./worktree_history.ts";
 
 interface Planning {
@@ -65,10 +75,15 @@ async function planWith(
   };
   const remade = new Map<GitPath, RepositorySnapshot>();
   const files: (LostFile & { from: Snapshot })[] = [];
+  const stagedOnly: (LostFile & { loss: OpenLoss })[] = [];
+  const wereIgnored = new Set<GitPath>();
   for (const loss of losses) {
     const before = await read(loss);
+    const isStagedOnly = stagedOnlyIn(before);
     for (const work of loss.work) {
-      if (work.kind === "file") files.push({ ...work, from: before });
+      if (work.kind === "file" && isStagedOnly(work)) stagedOnly.push({ ...work, loss });
+      else if (work.kind === "file") files.push({ ...work, from: before });
+      if (work.kind === "file" && wasIgnored(work, { before, loss })) wereIgnored.add(work.path);
       const isGone = work.kind === "repository" &&
         !partAt(present.captured.snapshot, work.prefix)?.git;
       if (isGone && remake) remade.getOrInsert(work.prefix, partAt(before, work.prefix)!);
@@ -76,7 +91,7 @@ async function planWith(
   }
   const committed = await wishForRefs(losses.toReversed(), state);
   const { open = [], hidden = [] } = Object.groupBy(
-    [...files, ...committed],
+    [...files, ...stagedOnly, ...committed],
     ({ isPrivate }) => isPrivate ? "hidden" : "open",
   );
   const pathsOf = (some: { path: GitPath }[]) => some.map(({ path }) => path);
@@ -85,9 +100,16 @@ async function planWith(
     privatePaths: pathsOf(hidden),
   });
   await wishForFiles({ committed, files }, state);
-  if (canChangeGit(present)) { for (const loss of losses) await wishForStaged(loss, state); }
+  for (const loss of canChangeGit(present) ? losses : []) {
+    const paths = pathsOf(stagedOnly.filter((file) => file.loss === loss));
+    await wishForStaged(loss, { state, stagedOnly: new Set(paths) });
+  }
+  for (const file of stagedOnly) {
+    const isStaged = state.wishes.staged.get(file.path)?.staged?.[0]?.oid === file.lost.oid;
+    if (!isStaged) wishBeside(file, { taken: file.path, state });
+  }
 
-  const { captured, wishes, privateFiles } = state;
+  const { wishes } = state;
   const linkTo = history.journal?.about?.isLinked && remade.has("")
     ? here.present.captured.repositories.get("")
     : undefined;
@@ -95,6 +117,31 @@ async function planWith(
     wishes.moves.set("", await moveForLinked(remade.get("")!, { repository: linkTo, comingBack }));
     remade.set("", { ...remade.get("")!, others: undefined });
   }
+  const planned = () =>
+    planWishes(context, { state, remade, linkTo, id: losses[0]!.stepBefore.id });
+  let plan = await planned();
+  // Only a plan tells which rules git will have.
+  if (await hideIgnored(plan, { state, wereIgnored })) plan = await planned();
+  plan.blocked.push(...state.left);
+  plan.spared = [];
+  return {
+    plan,
+    beside: state.beside.map(([path, copy]) => ({
+      path: displayPath(path),
+      copy: displayPath(copy),
+    })),
+  };
+}
+
+async function planWishes(
+  context: Context,
+  { state: { history, captured, wishes, privateFiles }, remade, linkTo, id }: {
+    state: Recovering;
+    remade: Map<GitPath, RepositorySnapshot>;
+    linkTo: Repository | undefined;
+    id: string;
+  },
+): Promise<Plan> {
   const wished = await withWishes(withRemade(captured.snapshot, remade), {
     wishes,
     readerFor: (part) => history.reader(part),
@@ -103,10 +150,9 @@ async function planWith(
     wished,
     (part) => ({ ...part, others: remade.get(part.prefix)?.others }),
   );
-
-  const plan = await planRestore(target, {
+  return await planRestore(target, {
     captured,
-    id: losses[0]!.stepBefore.id,
+    id,
     growing: context.extensions.growing,
     moves: movesOf(
       wishes,
@@ -117,15 +163,15 @@ async function planWith(
     lenders: [history.journal!.worktree, ...linkTo ? [linkTo.root] : []],
     linkTo,
   });
-  plan.blocked.push(...state.left);
-  plan.spared = [];
-  return {
-    plan,
-    beside: state.beside.map(([path, copy]) => ({
-      path: displayPath(path),
-      copy: displayPath(copy),
-    })),
-  };
+}
+
+/** A save that did not ask git about every file holds its targets as private ones, ignored or not. */
+function wasIgnored(
+  { path, isPrivate }: LostFile,
+  { before, loss }: { before: Snapshot; loss: OpenLoss },
+): boolean {
+  return isPrivate && !isAbsolutePath(path) && !before.partial && !loss.stepBefore.late &&
+    partHolding(before, path).git;
 }
 
 /** The present, with repositories that are gone as they were saved. */

@@ -5,22 +5,19 @@ import { sameEntry } from "../git/objects.ts";
 import { mergeFile } from "../restore/merge_file.ts";
 import type { Wishes } from "../restore/target.ts";
 import type { LostFile } from "../snapshot/loss.ts";
-import { keyedByPath, stateOf } from "../snapshot/path_state.ts";
+import { stateOf } from "../snapshot/path_state.ts";
 import {
   allChanges,
   type FileEntry,
   locate,
-  partAt,
   partHolding,
   privateFiles,
   type Skip,
   type Snapshot,
 } from "../snapshot/snapshot.ts";
-import { readSnapshot } from "../store/read_stored.ts";
 import { exists, listNames } from "../system/files.ts";
 import { isAbsolutePath } from "../system/home.ts";
 import { ownFiles } from "./compare.ts";
-import type { OpenLoss } from "./losses/open_losses.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
 
 /** A recovery as it is being worked out. */
@@ -29,7 +26,7 @@ export interface Recovering {
   captured: Capture;
   wishes: Wishes;
   privateFiles: Map<GitPath, FileEntry | undefined>;
-  /** Each file whose lost version clashed, and where that goes instead. */
+  /** Each file whose lost version cannot have its place, and where that goes instead. */
   beside: [path: GitPath, copy: GitPath][];
   /** What cannot be brought back. */
   left: Skip[];
@@ -80,57 +77,39 @@ export async function wishForFiles(
     const isUnsaved = !presentAt(main!) && snapshot.skipped.some((skip) => skip.path === path);
     // Both a file and a folder of one name can have been lost.
     const obstacle = obstacleTo(path) ?? (lostFolders.has(`${path}/`) ? path : undefined);
-    const beside = () => besideName(path, { taken: obstacle ?? path, state });
+    const taken = obstacle ?? path;
     const merged =
       isUnsaved || obstacle || (main!.lines === 0 && hasNewerLog(path, { saved, state }))
         ? "clash"
         : await merge(main!, newest!.left);
-    const place = merged === "clash" ? beside() : path;
+    const place = merged === "clash" ? besideName(path, { taken, state }) : path;
     wanted.set(place, merged === "clash" ? main!.lost : merged);
     if (merged === "clash") state.beside.push([path, place]);
     const [, ...logs] = databaseOf(path);
     for (const log of isDatabaseLog(path) ? [] : logs.filter((log) => saved.has(log))) {
-      wanted.set(place + log.slice(path.length), saved.get(log));
+      // Git may ignore the log of a database that it sees.
+      const isHidden = place !== path && main!.from.private.some((one) => one.path === log);
+      (isHidden ? state.privateFiles : wanted).set(place + log.slice(path.length), saved.get(log));
     }
     for (
       const other of rest.filter(({ lost, isTrivial }) =>
         !isTrivial && !sameEntry(lost, main!.lost)
       )
     ) {
-      state.beside.push([path, beside()]);
-      wanted.set(state.beside.at(-1)![1], other.lost);
+      wishBeside(other, { taken, state });
     }
   }
   await history.transaction.flush();
 }
 
-/** Stages again what the loss unstaged, for the paths where nothing has happened since. */
-export async function wishForStaged(
-  loss: OpenLoss,
-  { history, captured, wishes }: Recovering,
-): Promise<void> {
-  const before = await readSnapshot(history.transaction, loss.stepBefore);
-  const after = loss.stepAfter
-    ? await readSnapshot(history.transaction, loss.stepAfter)
-    : captured.snapshot;
-  const indexOf = (snapshot: Snapshot, prefix: GitPath) => {
-    const changes = keyedByPath(partAt(snapshot, prefix)?.changes ?? []);
-    return (path: GitPath) => JSON.stringify(changes.get(path)?.staged);
-  };
-  for (const { prefix, head, changes } of before.repositories) {
-    const part = partAt(captured.snapshot, prefix);
-    if (!part?.git || (wishes.moves.get(prefix) ?? part).head !== head) continue;
-    const [left, now] = [indexOf(after, prefix), indexOf(captured.snapshot, prefix)];
-    for (
-      const { path, staged, flag, disk } of changes.filter(({ staged, flag }) => staged || flag)
-    ) {
-      const isBack = wishes.files.has(prefix + path) &&
-        (typeof disk !== "object" || sameEntry(wishes.files.get(prefix + path), disk));
-      if (isBack && left(path) === now(path) && !staged?.[0]?.stage) {
-        wishes.staged.set(prefix + path, { staged, flag });
-      }
-    }
-  }
+/** Puts a lost version beside its file, which stays as it is. */
+export function wishBeside(
+  { path, lost, isPrivate }: LostFile,
+  { taken, state }: { taken: GitPath; state: Recovering },
+): void {
+  const copy = besideName(path, { taken, state });
+  state.beside.push([path, copy]);
+  (isPrivate ? state.privateFiles : state.wishes.files).set(copy, lost);
 }
 
 /** A log that was written since would be played into the older database. */
