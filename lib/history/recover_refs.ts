@@ -108,10 +108,17 @@ async function addCommits(
   const isAsLeft = !loss.stepAfter ||
     (loss.stepAfter.head === repository.head && loss.stepAfter.branch === repository.branch) ||
     prefix !== "";
+  // A pushed branch can be lost long after HEAD has left it.
+  const wasInUse = isOwn && (prefix !== "" || branchJustBefore(loss) === branch);
   // Leaving a detached HEAD could strand its commits.
-  if (isCheckedOut || (isOwn && isAsLeft && !isBusy && move.branch !== null)) {
+  if (isCheckedOut || (wasInUse && isAsLeft && !isBusy && move.branch !== null)) {
     Object.assign(move, { head: tip, branch });
   }
+}
+
+function branchJustBefore({ scene: { history, result }, stepBefore, stepAfter }: OpenLoss) {
+  const from = stepAfter ? stepAfter.order - 1 : result.state.through;
+  return (history.steps({ from }).find(({ late }) => late !== "targets only") ?? stepBefore).branch;
 }
 
 async function filesOfMove(

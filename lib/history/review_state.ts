@@ -17,6 +17,15 @@ export interface LossRecord {
   closed: Record<string, string>;
 }
 
+/** A branch that only the remote still has, and the last step that saved its commits. */
+export interface PushedBranch {
+  prefix: GitPath;
+  tip: string;
+  step: Baseline;
+  /** Of the remote branches, when they were last seen to have it. */
+  stamp?: string | undefined;
+}
+
 /** Stands for all pieces of a loss. */
 export const EVERYTHING = "\0";
 
@@ -28,10 +37,12 @@ export interface ReviewState {
   baseline: Baseline | undefined;
   unfinished: Baseline[];
   sessions: Sessions;
-  /** For each path with uncommitted or private content: who wrote it, and its lines against HEAD. */
+  /** For each path with uncommitted or private content: whose work it is, and its lines against HEAD. */
   files: [path: GitPath, author: Author, added: number, removed: number][];
   /** The newest, oldest first. */
   losses: LossRecord[];
+  /** Newest first. */
+  pushed?: PushedBranch[] | undefined;
 }
 
 /** A review, with whatever it found that is not on disk. */

@@ -2,21 +2,29 @@ import type { GitPath } from "../git/git_path.ts";
 import { keyOf, type Loss, type LostWork } from "../snapshot/loss.ts";
 import { asCommitted, emptySnapshot, type Snapshot } from "../snapshot/snapshot.ts";
 import type { Cause, Reversal, Step, StepChange } from "../snapshot/step.ts";
-import { fileDifferences } from "../store/patch.ts";
 import { preload, tryReadJson } from "../store/read_stored.ts";
 import { compare, type Comparison, countLines, ownFiles } from "./compare.ts";
 import { closeLosses } from "./losses/close_losses.ts";
 import { describeWork, findLosses } from "./losses/find_losses.ts";
 import { findLostFiles } from "./losses/find_lost_files.ts";
-import { authorOf } from "./losses/judge_file.ts";
+import { findLostPushed, mayHaveLostPushed, newestPushed } from "./losses/pushed_branches.ts";
 import { orNothing } from "./losses/read_texts.ts";
-import type { Baseline, Review, ReviewState } from "./review_state.ts";
+import { updateFiles } from "./review_files.ts";
+import type { Baseline, PushedBranch, Review, ReviewState } from "./review_state.ts";
 import { advance, causeOf } from "./turns.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
 
 interface Reviewing {
   history: WorktreeHistory;
   result: Review;
+}
+
+/** What a later state has lost, and what else was learnt on the way. */
+interface Findings {
+  comparison: Comparison;
+  found: { before: Baseline; work: LostWork[] }[];
+  sameAuthor: Set<GitPath>;
+  pushed: PushedBranch[];
 }
 
 const MOST = { paths: 10, lossPaths: 100, losses: 300 };
@@ -32,11 +40,12 @@ export async function reviewSteps(steps: Step[], { history, result }: Reviewing)
     );
   }
   for (const step of steps) {
-    const { order, id, snapshot, reversal, purpose } = step;
+    const { order, id, snapshot, reversal, purpose, readAt } = step;
     const cause = causeOf(step, state.sessions);
-    const after = isNew(step) || state.unfinished.length > 0
-      ? await tryReadJson<Snapshot>(history.transaction, snapshot)
-      : undefined;
+    const after =
+      isNew(step) || state.unfinished.length > 0 || mayHaveLostPushed({ history, state, readAt })
+        ? await tryReadJson<Snapshot>(history.transaction, snapshot)
+        : undefined;
     const isUnfinished = step.late === "targets only";
     const [change] = after && !isUnfinished
       ? await reviewChange({ step, after, cause }, { history, result }).then(
@@ -63,9 +72,14 @@ export async function reviewSteps(steps: Step[], { history, result }: Reviewing)
 
 /** The losses between the last reviewed step and a later state. Nothing is recorded. */
 export async function lossesSince(
-  { after, released, cause }: { after: Snapshot; released: GitPath[] | undefined; cause: Cause },
+  { after, released, cause, readAt }: {
+    after: Snapshot;
+    released: GitPath[] | undefined;
+    cause: Cause;
+    readAt?: number;
+  },
   { history, state }: { history: WorktreeHistory; state: ReviewState },
-): Promise<{ comparison: Comparison; found: { before: Baseline; work: LostWork[] }[] }> {
+): Promise<Findings> {
   const read = <T>(oid: string | undefined) => tryReadJson<T>(history.transaction, oid);
   const before = await read<Snapshot>(state.baseline?.snapshot);
   const comparison = await compare([before ?? asCommitted(after), after], { history, released });
@@ -90,18 +104,27 @@ export async function lossesSince(
   const reversal = await read<Reversal>(state.baseline?.reversal);
   // Where a sandbox kept our own command from recording what it changed, only its call tells.
   const isOurs = cause.by === "specweave" && !reversal;
+  const sameAuthor = new Set<GitPath>();
+  const left: PushedBranch[] = [];
   if (before && !isOurs) {
-    const work = await findLosses(comparison, search);
+    const work = await findLosses(comparison, {
+      ...search,
+      onSameAuthor: (path) => sameAuthor.add(path),
+      onPushed: (branch) => left.push({ ...branch, step: state.baseline! }),
+    });
     found.push({
       before: state.baseline!,
       work: work.filter((one) => !isOnPurpose(one, reversal)),
     });
   }
+  const { found: gone, watched } = await findLostPushed(after, { history, state, readAt });
+  found.push(...gone);
+  const pushed = newestPushed([...left, ...watched]);
   const seen = new Set<string>();
   for (const loss of found) {
     loss.work = loss.work.filter((one) => !seen.has(keyOf(one)) && seen.add(keyOf(one)));
   }
-  return { comparison, found: found.filter(({ work }) => work.length > 0) };
+  return { comparison, found: found.filter(({ work }) => work.length > 0), sameAuthor, pushed };
 }
 
 async function reviewChange(
@@ -109,10 +132,9 @@ async function reviewChange(
   { history, result }: Reviewing,
 ): Promise<StepChange | undefined> {
   const { state } = result;
-  const { comparison, found } = await lossesSince({ after, released: step.released, cause }, {
-    history,
-    state,
-  });
+  const since = { after, released: step.released, cause, readAt: step.readAt };
+  const { comparison, found, sameAuthor, pushed } = await lossesSince(since, { history, state });
+  state.pushed = pushed;
   // A target is first seen before its call, which does not make it new.
   const privates = comparison.private.filter(({ from }) =>
     from || (cause.by !== "user" && step.trigger !== "before-call")
@@ -128,7 +150,7 @@ async function reviewChange(
     ({ files, after: part }) => countLines(files, { part, history }),
   );
   await closeLosses({ comparison, paths: new Set(paths) }, { history, result });
-  await updateFiles({ comparison, paths: new Set(paths), cause }, { history, state });
+  await updateFiles({ comparison, paths: new Set(paths), cause, sameAuthor }, { history, state });
   found.forEach(({ before, work }, at) => {
     // Several losses at one step are told apart by a fraction.
     const loss: Loss = {
@@ -162,36 +184,6 @@ async function reviewChange(
     moved: moved || undefined,
     lost: found.length > 0 ? describeWork(found.flatMap(({ work }) => work)) : undefined,
   };
-}
-
-/** Counts against HEAD only the files that changed, so that a step costs what it changed. */
-async function updateFiles(
-  { comparison, paths, cause }: { comparison: Comparison; paths: Set<GitPath>; cause: Cause },
-  { history, state }: { history: WorktreeHistory; state: ReviewState },
-): Promise<void> {
-  const known = new Map(state.files.map((file) => [file[0], file]));
-  const authorAt = (path: GitPath) =>
-    paths.has(path) ? authorOf(cause) : known.get(path)?.[1] ?? "user";
-  state.files = comparison.after.private.map(({ path }) => [path, authorAt(path), 0, 0]);
-  for (const { before, after: part } of comparison.parts) {
-    const all = fileDifferences(part).map((file) => ({ ...file, path: part.prefix + file.path }));
-    const stale = new Set(
-      all.filter(({ path }) => before.head !== part.head || paths.has(path) || !known.has(path)),
-    );
-    const counts = await countLines([...stale], { part, history });
-    const hasStopped = Object.keys(part.operation).length > 0 &&
-      JSON.stringify(part.operation) !== JSON.stringify(before.operation);
-    const authorOfNew = (path: GitPath) =>
-      hasStopped && paths.has(path) ? "merged" : authorAt(path);
-    for (const file of all) {
-      const { added = 0, removed = 0 } = counts.get(file.path) ?? {};
-      state.files.push(
-        stale.has(file)
-          ? [file.path, authorOfNew(file.path), added, removed]
-          : known.get(file.path)!,
-      );
-    }
-  }
 }
 
 /** What a restore, undo or pickup took away, it took away on purpose. */

@@ -58,3 +58,36 @@ for (const [name, commands] of Object.entries(DAYS)) {
     assert.equal(stdout, "Found no lost work to bring back.\n");
   });
 }
+
+test("an agent that edits what the user wrote by hand loses nothing", async (machine) => {
+  await machine.repository("echo .env > .gitignore");
+  machine.write("a.txt", "a\ntimeout = 5\n");
+  machine.write("b.txt", `b\n${lines("mine", 4)}`);
+  machine.write(".env", "PORT=3000\nHOST=here\nKEY=secret\n");
+  const agent = await startAgent(machine, { quick: true });
+  await agent.turn("Work", async () => {
+    await agent.write("a.txt", "a\ntimeout = 70\n");
+    await agent.write("b.txt", `b\n${lines("mine", 4).replaceAll("(", "(\n  ")}more\n`);
+    await agent.write(".env", "PORT=4000\nHOST=here\nKEY=secret\nNEW=\n");
+    await agent.shell("git add b.txt");
+    await agent.edit("b.txt", /mine_1[^]*/, "shorter\n");
+    await agent.shell("git commit -qam work");
+  });
+  assert.equal(await machine.ok("list --lost"), "Nothing in the history matches.\n");
+});
+
+test("a pushed branch that is reworded, squash-merged and deleted is no loss", async (machine) => {
+  await machine.repository();
+  for (const word of ["one", "two", "three"]) machine.write(`../${word}`, lines(word, 30));
+  const agent = await startAgent(machine, { quick: true });
+  await agent.turn("Work", async () => {
+    await agent.shell(
+      "git switch -qc f; cp ../one f; git add f; git commit -qm one; git push -qu origin f",
+    );
+    await agent.shell("cp ../two f; git commit -qa --amend -m two; git push -qf");
+    await agent.shell(`git switch -q main; git merge -q --squash f; git commit -qm merged
+      cp ../three f; git commit -qam later; git push -q; git branch -qD f`);
+  });
+  await agent.turn("Tidy", () => agent.shell("git push -q origin :f"));
+  assert.equal(await machine.ok("list --lost"), "Nothing in the history matches.\n");
+});

@@ -4,11 +4,14 @@ import { partAt } from "../../snapshot/snapshot.ts";
 import { count } from "../../system/text.ts";
 import type { Comparison } from "../compare.ts";
 import { findLostFiles, type Search } from "./find_lost_files.ts";
-import { findLostRefs } from "./find_lost_refs.ts";
+import { findLostRefs, type OnPushed } from "./find_lost_refs.ts";
 
 /** All the work that existed only here in one snapshot, and is gone in the next. */
-export async function findLosses(comparison: Comparison, search: Search): Promise<LostWork[]> {
-  const { history } = search;
+export async function findLosses(
+  comparison: Comparison,
+  search: Search & { onPushed: OnPushed },
+): Promise<LostWork[]> {
+  const { history, onPushed } = search;
   const { lost, trivial } = await findLostFiles(comparison, search);
   const work: LostWork[] = [...lost];
   const wasLookedAt = outside(comparison.after.skipped.map(({ path }) => path).filter(Boolean));
@@ -25,6 +28,7 @@ export async function findLosses(comparison: Comparison, search: Search): Promis
       before: isLinked ? { ...before, others: undefined } : before,
       after: isGone ? { ...after, head: null } : after,
       history,
+      onPushed,
     });
     const hadWork = refs.length > 0 ||
       lost.some(({ path, isPrivate }) => !isPrivate && path.startsWith(prefix));

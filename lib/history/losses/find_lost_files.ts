@@ -1,22 +1,25 @@
 import type { Git } from "../../git/git.ts";
 import type { GitPath } from "../../git/git_path.ts";
-import { asFile, sameEntry } from "../../git/objects.ts";
+import { sameEntry } from "../../git/objects.ts";
 import type { LostFile } from "../../snapshot/loss.ts";
 import { checkedOut, type Sides } from "../../snapshot/path_state.ts";
-import { allChanges, type FileEntry, fileOf, isFileChanged } from "../../snapshot/snapshot.ts";
+import { allChanges, fileOf, isFileChanged } from "../../snapshot/snapshot.ts";
 import type { Cause } from "../../snapshot/step.ts";
-import { type Comparison, type FileDifference, ownFiles, type PartComparison } from "../compare.ts";
+import { type Comparison, ownFiles, type PartComparison } from "../compare.ts";
 import type { WorktreeHistory } from "../worktree_history.ts";
-import { type Author, judgeFile } from "./judge_file.ts";
+import { type Author, authorOf, type Circumstances, judgeFile, keepsAuthor } from "./judge_file.ts";
 import { keptCommits } from "./kept_commits.ts";
+import { withoutMoved } from "./moved_lines.ts";
 import { type Texts, versionsIn, withTexts } from "./read_texts.ts";
-import { isSameText, linesOf, minus, surviving, total, type Words } from "./words.ts";
+import { isSameText, surviving } from "./words.ts";
 
 /** What a search for losses needs besides the two snapshots. */
 export interface Search {
   history: WorktreeHistory;
   cause: Cause;
   authorAt(path: GitPath): Author;
+  /** Is told of each changed file that is still its earlier author's work. */
+  onSameAuthor?(path: GitPath): void;
 }
 
 /** Files whose content is gone; the `trivial` ones are no loss by themselves. */
@@ -25,17 +28,20 @@ export interface LostFiles {
   trivial: LostFile[];
 }
 
-type Suspect = Omit<LostFile, "lines">;
+type Suspect = Omit<LostFile, "lines"> & Pick<Circumstances, "stagedOnly">;
 
 const DISCARDS = /\bgit\b.*\b(checkout|restore|reset)\b/s;
-/** Text that was moved is looked for among so many other files. */
-const MOST_SEARCHED = 200;
 
 /** The files whose uncommitted content is in no file, index, stash or commit any more. */
 export async function findLostFiles(comparison: Comparison, search: Search): Promise<LostFiles> {
   const found: LostFiles = { lost: [], trivial: [] };
   const held = heldBlobs(comparison);
-  const isGone = ({ lost, base }: Suspect) => lost.oid === base?.oid || !held.has(lost.oid);
+  const isGone = ({ path, lost, base, stagedOnly }: Suspect) => {
+    if (lost.oid === base?.oid || !held.has(lost.oid)) return true;
+    // An edit that leaves a backup, or a staged copy, is not read at all.
+    if (!stagedOnly && authorOf(search.cause) === "built") search.onSameAuthor?.(path);
+    return false;
+  };
   for (const part of comparison.parts) {
     const reader = search.history.reader(part.before);
     const suspects = suspectsIn(part, search).filter(isGone);
@@ -91,85 +97,58 @@ function suspectsIn({ sides, files }: PartComparison, { cause, authorAt }: Searc
   const differing = new Map(files.map((file) => [file.path, file]));
 
   return [...sides].flatMap(([path, side]): Suspect[] => {
-    const lost = workIn(side, { isFileGone: differing.has(path) });
-    if (!lost || authorAt(path) === "merged") return [];
+    if (authorAt(path) === "merged") return [];
     const left = differing.has(path) ? differing.get(path)!.to : side.to.file;
     const isCommitted = sameEntry(left, side.to.head) ||
       (sameEntry(left, side.to.index[0]) && DISCARDS.test(cause.call?.text ?? ""));
     const how = !left ? "deleted" : isCommitted ? "reverted" : "overwritten";
-    return [{
+    return workIn(side, { isFileGone: differing.has(path) }).map((version) => ({
       kind: "file",
       path,
       how,
       isPrivate: false,
-      lost,
       base: checkedOut(side.from.head),
       left,
-    }];
+      ...version,
+    }));
   });
 }
 
-/** The version of a path that held uncommitted work and has been replaced: the file, or else the staged one. */
+/** The versions of a path that held uncommitted work and have been replaced: the file, then the staged one. */
 function workIn(
   { from, to }: Sides,
   { isFileGone }: { isFileGone: boolean },
-): FileEntry | undefined {
+): Pick<Suspect, "lost" | "stagedOnly">[] {
   const { change, index, head } = from;
-  if (!change) return;
-  if (isFileChanged(change) && fileOf(change)) return isFileGone ? fileOf(change) : undefined;
-  const staged = change.staged?.length === 1 ? asFile(index[0]) : undefined;
-  if (staged && !staged.stage && staged.oid !== head?.oid && !sameEntry(staged, to.index[0])) {
-    return checkedOut(staged);
-  }
+  if (!change) return [];
+  const file = isFileChanged(change) ? fileOf(change) : undefined;
+  const onDisk = file && isFileGone ? [{ lost: file }] : [];
+  const staged = change.staged?.length === 1 ? checkedOut(index[0]) : undefined;
+  if (!staged || index[0]!.stage || sameEntry(staged, to.index[0])) return onDisk;
+  if (staged.oid === head?.oid || staged.oid === file?.oid) return onDisk;
+  if (!file) return [{ lost: staged }];
+  const isUnstaged = !to.index[0] || sameEntry(to.index[0], head);
+  return [...onDisk, { lost: staged, stagedOnly: isUnstaged ? "unstaged" : "replaced" }];
 }
 
 async function judgeAll(
   suspects: Suspect[],
-  { reader, cause, authorAt }: Search & { reader: Git },
+  { reader, cause, authorAt, onSameAuthor }: Search & { reader: Git },
 ): Promise<LostFiles> {
   const found: LostFiles = { lost: [], trivial: [] };
   const versionsOf = ({ lost, base, left }: Suspect) => [lost, base, left];
-  for await (const [file, texts] of withTexts(suspects, { reader, versionsOf })) {
-    const { finding, lines } = judgeFile(file, { texts, cause, author: authorAt(file.path) });
-    if (finding !== "no loss") found[finding].push({ ...file, lines });
-  }
-  return found;
-}
-
-/** Without those whose lines have mostly gone into other files, as when one is split or renamed and edited. */
-async function withoutMoved(
-  lost: LostFile[],
-  { reader, others }: { reader: Git; others: FileDifference[] },
-): Promise<LostFile[]> {
-  const paths = new Set(lost.map(({ path }) => path));
-  const written = others.filter(({ path, to }) => to && !paths.has(path)).slice(0, MOST_SEARCHED);
-  if (lost.length === 0 || written.length === 0) return lost;
-  const gained: Words = new Map();
   for await (
-    const [{ from, to }, texts] of withTexts(written, {
-      reader,
-      versionsOf: ({ from, to }) => [from, to],
-    })
+    const [{ stagedOnly, ...file }, texts] of withTexts(suspects, { reader, versionsOf })
   ) {
-    for (const [line, count] of minus(linesOf(texts(to).content), linesOf(texts(from).content))) {
-      gained.set(line, (gained.get(line) ?? 0) + count);
+    const author = authorAt(file.path);
+    const { finding, lines } = judgeFile(file, { texts, cause, author, stagedOnly });
+    if (finding !== "no loss") found[finding].push({ ...file, lines });
+    else if (!stagedOnly && author !== "built" && ![author, "user"].includes(authorOf(cause))) {
+      const [written, base, later] = versionsOf(file).map((one) => texts(one).content);
+      if (keepsAuthor({ base, written, later }, cause)) onSameAuthor?.(file.path);
     }
   }
-  const rest: LostFile[] = [];
-  for await (
-    const [file, texts] of withTexts(lost, {
-      reader,
-      versionsOf: ({ lost, base, left }) => [lost, base, left],
-    })
-  ) {
-    const own = minus(linesOf(texts(file.lost).content), linesOf(texts(file.base).content));
-    // A closing brace is in every file.
-    for (const line of own.keys()) if (!/[\w\x80-\xff]/.test(line)) own.delete(line);
-    const removed = minus(own, linesOf(texts(file.left).content));
-    const moved = total(removed) - total(minus(removed, gained));
-    if (moved === 0 || moved * 2 < total(removed)) rest.push(file);
-  }
-  return rest;
+  return found;
 }
 
 /** Without those whose work is in the index, a stash or the tip of a branch. */

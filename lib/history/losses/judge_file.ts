@@ -4,8 +4,10 @@ import { GENERATED_FOLDERS } from "../../capture/generated.ts";
 import { displayPath } from "../../git/git_path.ts";
 import type { LostFile } from "../../snapshot/loss.ts";
 import type { Cause } from "../../snapshot/step.ts";
+import { droppedLines } from "./dropped_lines.ts";
+import { areSettingsLost } from "./lost_settings.ts";
 import type { Texts } from "./read_texts.ts";
-import { isSameText, linesOf, minus, surviving, total, wordsOf } from "./words.ts";
+import { isSameText, linesOf, minus, surviving, total, type Versions, wordsOf } from "./words.ts";
 
 /**
  * Who wrote a version: the user, or a call. A shell line has `built` it unless it spelled it out.
@@ -20,10 +22,17 @@ export type Finding = "lost" | "trivial" | "no loss";
 export interface Circumstances {
   cause: Cause;
   author: Author;
+  /** Set for a version that only the index had: whether that went back to HEAD or took the file. */
+  stagedOnly?: "unstaged" | "replaced" | undefined;
 }
+
+type Suspect = Omit<LostFile, "lines">;
+type TextChange = Circumstances & { versions: Versions; lines: number };
 
 /** Taking out a few lines, such as a debugging aid, is ordinary editing. */
 const FEW_LINES = { edit: 20, part: 10, whole: 3 };
+/** A project may keep sources under these names, and then git tracks them. */
+const MAY_HOLD_SOURCES = ["build", "target"];
 const SPELLS_OUT = /<<|\b(echo|printf|cat|tee|sed|git|cp|mv|Set-Content)\b/;
 const RESETS_DATA = /\b(reset|drop|truncate|delete|flush|wipe|fresh)/i;
 
@@ -33,16 +42,23 @@ export function authorOf({ by, call }: Cause): Author {
   return call?.kind === "shell" && !SPELLS_OUT.test(call.text) ? "built" : "typed";
 }
 
+/** Whether a text is still its author's work after a cause has changed it. */
+export function keepsAuthor(versions: Versions, cause: Cause): boolean {
+  const { own, kept } = surviving(versions);
+  // A script that formats or adds to a file could not make it again.
+  if (authorOf(cause) === "built") return own > 0 && kept * 2 >= own;
+  return kept > 0 && kept * 2 >= surviving({ ...versions, written: versions.later }).own;
+}
+
 /** Judges a file, and counts the uncommitted lines that it no longer has. */
 export function judgeFile(
-  file: Omit<LostFile, "lines">,
+  file: Suspect,
   { texts, ...circumstances }: Circumstances & { texts: Texts },
 ): { finding: Finding; lines: number } {
   const [lost, base, left] = [texts(file.lost), texts(file.base), texts(file.left)];
   if (lost.size === 0 || file.lost.oid === file.base?.oid) return { finding: "trivial", lines: 0 };
   if (isDatabaseLog(file.path)) return { finding: "no loss", lines: 0 };
-  const isOutput = circumstances.author === "built" &&
-    file.path.split("/").slice(0, -1).some((name) => GENERATED_FOLDERS.has(name));
+  const isOutput = circumstances.author === "built" && isInOutputFolder(file);
   // Without its filter, git takes an LFS file that was only touched for an edited one.
   const isUnchanged = base.content?.startsWith("version https://git-lfs") &&
     base.content.includes(`\nsize ${lost.size}\n`);
@@ -50,6 +66,7 @@ export function judgeFile(
     return { finding: "no loss", lines: 0 };
   }
   if (lost.content === undefined) {
+    if (circumstances.stagedOnly === "replaced") return { finding: "no loss", lines: 0 };
     const isLost = file.how !== "overwritten" ||
       isBinaryLost(file, { ...circumstances, shrinkage: left.size / lost.size });
     return { finding: isLost ? "lost" : "no loss", lines: 0 };
@@ -67,8 +84,14 @@ export function judgeFile(
   };
 }
 
+function isInOutputFolder({ path, base }: Suspect): boolean {
+  return path.split("/").slice(0, -1).some((name) =>
+    GENERATED_FOLDERS.has(name) && !(base && MAY_HOLD_SOURCES.includes(name))
+  );
+}
+
 function isBinaryLost(
-  { path, isPrivate }: Omit<LostFile, "lines">,
+  { path, isPrivate }: Suspect,
   { cause, author, shrinkage }: Circumstances & { shrinkage: number },
 ): boolean {
   if (shrinkage === 0) return true;
@@ -77,17 +100,42 @@ function isBinaryLost(
   }
   // A running program writes to its database all the time.
   const line = cause.call?.text ?? "";
-  const isNamed = line.includes(displayPath(path).split("/").at(-1)!) && !/\bsqlite3?\s/.test(line);
+  const isNamed = names(cause, path) && !/\bsqlite3?\s/.test(line);
   return shrinkage < 0.5 || RESETS_DATA.test(line) ||
     (isNamed && (author !== "built" || /\brm\b/.test(line)));
 }
 
-function isTextLost(
-  { how, isPrivate }: Omit<LostFile, "lines">,
-  { cause, author, versions, lines }: Circumstances & {
-    versions: Parameters<typeof surviving>[0];
-    lines: number;
-  },
+function isTextLost(file: Suspect, change: TextChange): boolean {
+  const { stagedOnly, versions, lines } = change;
+  if (stagedOnly === "unstaged") return droppedLines(versions) >= FEW_LINES.whole;
+  // Staging a file again is how edits are accepted.
+  if (stagedOnly === "replaced") return lines >= FEW_LINES.edit && areWordsLost(file, change);
+  return areWordsLost(file, change) || wasWrittenOver(file, change);
+}
+
+/** Whether other content took the place of somebody's work, however many words the two share. */
+function wasWrittenOver(
+  { path, isPrivate }: Suspect,
+  { cause, author, versions, lines }: TextChange,
+): boolean {
+  const { call } = cause;
+  if (lines === 0 || author === "built" || call?.kind === "edit") return false;
+  const holdsSettings = !versions.base && (isPrivate || /(^|\/)\.env|\.env$/.test(path));
+  if (holdsSettings && areSettingsLost(versions, { path, cause })) return true;
+  if (cause.by !== "agent" || !call) return false;
+  // An agent may rework a few of its own lines, and a script may keep a line or two of state.
+  const byHand = call.kind === "write" || names(cause, path) ? 1 : FEW_LINES.whole;
+  const least = author === "user" ? byHand : FEW_LINES.edit;
+  return lines >= least && droppedLines(versions) >= least;
+}
+
+function names({ call }: Cause, path: string): boolean {
+  return call?.text.includes(displayPath(path).split("/").at(-1)!) ?? false;
+}
+
+function areWordsLost(
+  { how, isPrivate }: Suspect,
+  { cause, author, versions, lines }: TextChange,
 ): boolean {
   const { own, kept } = surviving(versions);
   const isSmallEdit = cause.call?.kind === "edit" && lines < FEW_LINES.edit;

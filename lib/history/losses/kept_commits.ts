@@ -1,3 +1,5 @@
+import type { Git } from "../../git/git.ts";
+import { describeObjects } from "../../git/objects.ts";
 import type { RepositorySnapshot } from "../../snapshot/snapshot.ts";
 import { exists } from "../../system/files.ts";
 import type { WorktreeHistory } from "../worktree_history.ts";
@@ -13,7 +15,6 @@ export async function presentRefs(
   part: RepositorySnapshot,
   history: WorktreeHistory,
 ): Promise<string[]> {
-  const gitDir = history.gitDirs(part).find((folder) => exists(`${folder}/HEAD`));
   const list = [
     "for-each-ref",
     "--sort=-committerdate",
@@ -22,10 +23,16 @@ export async function presentRefs(
     "refs/remotes",
     "refs/tags",
   ];
-  const oids = gitDir
-    ? await history.reader(part).with({ env: { GIT_DIR: gitDir } }).lines(list).catch(orNothing)
-    : [];
-  return [...new Set(oids)];
+  return [...new Set(await ownGit(part, history)?.lines(list).catch(orNothing))];
+}
+
+/** Whether the repository itself has one of the commits, be it only in a reflog. */
+export async function hasAnyOf(
+  commits: string[],
+  { part, history }: { part: RepositorySnapshot; history: WorktreeHistory },
+): Promise<boolean> {
+  const git = ownGit(part, history)?.with({ env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: undefined } });
+  return git !== undefined && (await describeObjects(git, commits)).size > 0;
 }
 
 /** The commits in which work would count as kept, the likeliest first. */
@@ -38,4 +45,9 @@ export async function keptCommits(
   return [
     ...new Set([part.head ?? [], stashed, await presentRefs(part, history), tipsOf(part)].flat()),
   ];
+}
+
+function ownGit(part: RepositorySnapshot, history: WorktreeHistory): Git | undefined {
+  const gitDir = history.gitDirs(part).find((folder) => exists(`${folder}/HEAD`));
+  if (gitDir) return history.reader(part).with({ env: { GIT_DIR: gitDir } });
 }

@@ -10,6 +10,9 @@ export interface Text {
   content?: string | undefined;
 }
 
+/** A file as it was committed, as it was written since, and as it is later. */
+export type Versions = Record<"base" | "written" | "later", string | undefined>;
+
 const WORD = /[\w\x80-\xff]+/g;
 
 /** The words of a text. */
@@ -44,9 +47,7 @@ export function total(words: Words): number {
 }
 
 /** How many words `written` added to `base`, and how many of those `later` still has. */
-export function surviving(
-  { base, written, later }: Record<"base" | "written" | "later", string | undefined>,
-): { own: number; kept: number } {
+export function surviving({ base, written, later }: Versions): { own: number; kept: number } {
   const committed = wordsOf(base);
   const own = minus(wordsOf(written), committed);
   return {
