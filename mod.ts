@@ -50,6 +50,7 @@ export {
 export type { DiffEntry, DiffOptions } from "./lib/history/diff.ts";
 export type { HistoryEntry, HistoryStep, ListFilter } from "./lib/history/list.ts";
 export type { Listing, ListOptions } from "./lib/history/list_worktrees.ts";
+export type { Beside } from "./lib/history/plan_recovery.ts";
 export type { PruneOptions, PruneResult } from "./lib/history/prune_command.ts";
 export type {
   LossSummary,

@@ -1,5 +1,6 @@
 import { openContext } from "../../lib/frameworks/open_context.ts";
 import { findWorktree } from "../../lib/git/find_worktree.ts";
+import type { Beside } from "../../lib/history/plan_recovery.ts";
 import { type LossSummary, recover, type RecoverResult } from "../../lib/history/recover.ts";
 import { canAsk } from "../../lib/system/can_ask.ts";
 import { tildePath } from "../../lib/system/home.ts";
@@ -31,9 +32,7 @@ export default defineCommand({
         worktree !== here && styled("bold", `In ${tildePath(worktree)}:`),
         ...losses.map((loss) => `${capitalised(lossText(loss))}:`),
         ...previewLines(changes),
-        ...beside.map(({ path, copy }) =>
-          `  ${oneLine(path)} has changed since, so the lost version goes to ${oneLine(copy)}`
-        ),
+        ...beside.map(besideLine),
       ]);
     const { result, isShown } = await runChange({
       verb: "recover",
@@ -104,6 +103,11 @@ function lossText({ lost, at, by, call }: LossSummary): string {
     }`,
     200,
   );
+}
+
+function besideLine({ path, copy, reason }: Beside): Line {
+  const why = reason === "changed since" ? "has changed since" : "is no longer ignored by git";
+  return `  ${oneLine(path)} ${why}, so the lost version goes to ${oneLine(copy)}`;
 }
 
 function otherLines(others: LossSummary[]): Line[] {

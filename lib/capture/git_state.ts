@@ -2,7 +2,7 @@ import type { GitPath } from "../git/git_path.ts";
 import { operationCommits, readOperation } from "../git/operation.ts";
 import { isPartialClone, mainRemote, type Repository } from "../git/repository.ts";
 import type { Change, RepositorySnapshot, Skip } from "../snapshot/snapshot.ts";
-import { ifExists } from "../system/files.ts";
+import { foldersFrom } from "../system/files.ts";
 import { settledStamp } from "../system/stamp.ts";
 import type { Job } from "./job.ts";
 import { saveLfsObjects, usesLfs } from "./lfs.ts";
@@ -57,10 +57,4 @@ async function currentRefs(
   }
   job.next.repositories[prefix]!.refs = refs;
   return refs.value;
-}
-
-function foldersFrom(root: string, folder: string): string[] {
-  const entries = ifExists(() => [...Deno.readDirSync(`${root}/${folder}`)]) ?? [];
-  const inner = entries.filter(({ isDirectory }) => isDirectory);
-  return [folder, ...inner.flatMap(({ name }) => foldersFrom(root, `${folder}/${name}`))];
 }

@@ -23,6 +23,16 @@ import { moveForLinked, wishForRefs } from "./recover_refs.ts";
 import { stagedOnlyIn, wishForStaged } from "./recover_staged.ts";
 import type { Context } from "./worktree_history.ts";
 
+/** A lost version that could not have its own place. */
+export interface Beside {
+  /** The file. */
+  path: string;
+  /** Where that version was put. */
+  copy: string;
+  /** Why. */
+  reason: "changed since" | "no longer ignored";
+}
+
 interface Planning {
   scene: Scene;
   /** Newest first. */
@@ -37,7 +47,7 @@ interface Planning {
 export async function planRecovery(
   context: Context,
   planning: Planning,
-): Promise<{ plan: Plan; beside: { path: string; copy: string }[] }> {
+): Promise<{ plan: Plan; beside: Beside[] }> {
   const { scene: { history }, losses } = planning;
   const attempt = (remake: boolean) =>
     withRepair(
@@ -126,9 +136,10 @@ async function planWith(
   plan.spared = [];
   return {
     plan,
-    beside: state.beside.map(([path, copy]) => ({
+    beside: state.beside.map(([path, copy, reason]) => ({
       path: displayPath(path),
       copy: displayPath(copy),
+      reason: reason ?? "changed since" as const,
     })),
   };
 }

@@ -6,12 +6,13 @@ import { keyOf } from "../snapshot/loss.ts";
 import { displaySkips, type Skip } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
 
+import { REMOTE_COMMITS } from "../tools/event.ts";
 import { changeCheckout, checkExpected, lockWorktree } from "./change_checkout.ts";
 import { findCheckpoint } from "./find_checkpoint.ts";
 import { describeWork } from "./losses/find_losses.ts";
 import { listLosses, type OpenLoss, type Scene, stillMissing } from "./losses/open_losses.ts";
 import { onlyAt, sceneOf, surveyLosses, timeOf } from "./losses/survey_losses.ts";
-import { planRecovery } from "./plan_recovery.ts";
+import { type Beside, planRecovery } from "./plan_recovery.ts";
 import type { ChangeOptions } from "./restore.ts";
 import { typedPlace } from "./typed_paths.ts";
 import { type Context, WorktreeHistory } from "./worktree_history.ts";
@@ -50,8 +51,8 @@ export interface Recovery {
   losses: LossSummary[];
   /** What that changed. */
   changes: Preview;
-  /** Lost versions that clashed with later edits, and where each was put. */
-  beside: { path: string; copy: string }[];
+  /** Lost versions that were put elsewhere. */
+  beside: Beside[];
   /** The checkpoint that reverses it; `null` after a dry run, or if nothing had to change. */
   undoId: string | null;
 }
@@ -127,15 +128,23 @@ export async function recover(context: Context, options: RecoverOptions): Promis
       note,
     });
   }
-  const recent = here.history.steps().take(MOST.missedSteps).toArray();
   return {
     recoveries: planned.map(({ recovery }) => recovery),
     others: others.map(summaryOf),
-    missed: recent.flatMap(({ missed = [], call }) =>
-      displaySkips(missed).map((skip) => ({ ...skip, call: call?.text ?? "" }))
-    ).slice(0, MOST.others),
+    missed: missedLately(here.history, { chosen }),
     notSaved: displaySkips(here.present.captured.snapshot.skipped),
   };
+}
+
+/** What calls destroyed unsaved. Commits that a push took from the remote can have been saved after all. */
+function missedLately(history: WorktreeHistory, { chosen }: { chosen: OpenLoss[] }) {
+  const answered = chosen.filter(({ work }) => work.some(({ kind }) => kind === "commits"));
+  return history.steps().take(MOST.missedSteps).flatMap(({ missed = [], call }) => {
+    const isBack = ({ path }: Skip) =>
+      path === REMOTE_COMMITS && answered.some(({ cause }) => cause.call?.id === call?.id);
+    return displaySkips(missed.filter((skip) => !isBack(skip)))
+      .map((skip) => ({ ...skip, call: call?.text ?? "" }));
+  }).take(MOST.others).toArray();
 }
 
 /** The losses of the newest turn that has open ones, unless some are named, and the next few. */

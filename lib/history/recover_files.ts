@@ -27,7 +27,7 @@ export interface Recovering {
   wishes: Wishes;
   privateFiles: Map<GitPath, FileEntry | undefined>;
   /** Each file whose lost version cannot have its place, and where that goes instead. */
-  beside: [path: GitPath, copy: GitPath][];
+  beside: [path: GitPath, copy: GitPath, reason?: "no longer ignored"][];
   /** What cannot be brought back. */
   left: Skip[];
 }

@@ -68,7 +68,9 @@ async function moveIntoHiding(
     wanted.set(`${hiding}/${name}`, wanted.get(path));
     wanted.delete(path);
     if (copy) copy[1] = `${hiding}/${name}`;
-    else if (databaseOf(path)[0] === path) beside.push([path, `${hiding}/${name}`]);
+    else if (databaseOf(path)[0] === path) {
+      beside.push([path, `${hiding}/${name}`, "no longer ignored"]);
+    }
   }
 }
 

@@ -57,6 +57,9 @@ async function stay(
 async function goForward(pair: RepositoryPair, refs: Refs): Promise<HeadMove | undefined> {
   const { current, saved, reader } = pair;
   const { head, branch } = saved;
+  if (branch !== null && head === current.head && branch === current.branch) {
+    return { head, branch, branches: [] };
+  }
   if (!head) {
     const isFree = !current.head && !refs.has(`refs/heads/${branch}`);
     return isFree ? { head, branch, branches: [] } : undefined;

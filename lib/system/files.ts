@@ -65,6 +65,13 @@ export function* walkFiles(
   }
 }
 
+/** A folder below `root` and all the folders in it, relative to `root`. */
+export function foldersFrom(root: string, folder: string): string[] {
+  const entries = ifExists(() => [...Deno.readDirSync(`${root}/${folder}`)]) ?? [];
+  const inner = entries.filter(({ isDirectory }) => isDirectory);
+  return [folder, ...inner.flatMap(({ name }) => foldersFrom(root, `${folder}/${name}`))];
+}
+
 /** The path with its links resolved, or as it is if it does not exist. */
 export function canonical(path: string): string {
   return ifExists(() => Deno.realPathSync(path)) ?? path;

@@ -15,6 +15,9 @@ export type Target =
   /** What no local save can hold, such as a server's database, in a few words. */
   | { kind: "out-of-reach"; what: string };
 
+/** What a forced push or a deleted remote branch puts out of reach. */
+export const REMOTE_COMMITS = "commits on a git remote";
+
 /** A tool call that may write. */
 export interface Call {
   /** The same before and after the call, where the tool gives one. */

@@ -1,6 +1,6 @@
 import type { GitPath } from "../../git/git_path.ts";
 import { keyOf, type Loss, type LostFile, type LostWork } from "../../snapshot/loss.ts";
-import { partAt, partHolding, type Snapshot } from "../../snapshot/snapshot.ts";
+import { allChanges, partAt, partHolding, type Snapshot } from "../../snapshot/snapshot.ts";
 import type { Step } from "../../snapshot/step.ts";
 import { tryReadJson } from "../../store/read_stored.ts";
 import { ownFiles } from "../compare.ts";
@@ -110,7 +110,10 @@ async function filesBack(
       const [path, versions] of await versionsIn(commits, { reader: history.reader(part), paths })
     ) committed.set(part.prefix + path, versions);
   }
-  const laterOf = ({ path }: LostFile) => [own.get(path), ...committed.get(path) ?? []];
+  const changes = new Map(allChanges(snapshot));
+  const laterOf = (
+    { path }: LostFile,
+  ) => [own.get(path), ...changes.get(path)?.staged ?? [], ...committed.get(path) ?? []];
   const back = await filesThatAreBack(files, { history, snapshot, laterOf });
   const unseen = files.filter((file) => file.isPrivate && !own.has(file.path) && !back.has(file));
   if (unseen.length === 0) return back;

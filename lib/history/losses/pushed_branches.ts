@@ -4,7 +4,7 @@ import type { GitPath } from "../../git/git_path.ts";
 import type { LostWork } from "../../snapshot/loss.ts";
 import { partAt, type Snapshot } from "../../snapshot/snapshot.ts";
 import { tryReadJson } from "../../store/read_stored.ts";
-import { ifExists } from "../../system/files.ts";
+import { foldersFrom, ifExists } from "../../system/files.ts";
 import { settledStamp } from "../../system/stamp.ts";
 import type { Baseline, PushedBranch, ReviewState } from "../review_state.ts";
 import type { WorktreeHistory } from "../worktree_history.ts";
@@ -72,16 +72,12 @@ function lookAtRemotes(
   { prefix, history, readAt = Infinity }: Omit<Watching, "state"> & { prefix: GitPath },
 ): { isDue: boolean; stamp: string | undefined } {
   const [gitDir] = history.gitDirs({ prefix });
-  const files = ["packed-refs", "reftable/tables.list"].map((name) => `${gitDir}/${name}`);
-  const paths = [...files, ...foldersFrom(`${gitDir}/refs/remotes`)];
+  const files = ["packed-refs", "reftable/tables.list"];
+  const paths = [...files, ...foldersFrom(gitDir!, "refs/remotes")].map((name) =>
+    `${gitDir}/${name}`
+  );
   const stamp = settledStamp(paths);
   const isLater = (path: string) => Number(ifExists(() => Deno.statSync(path).mtime)) > readAt;
   const hasChanged = branches.some((branch) => !stamp || branch.stamp !== stamp);
   return { isDue: hasChanged && !paths.some(isLater), stamp };
-}
-
-function foldersFrom(folder: string): string[] {
-  const entries = ifExists(() => [...Deno.readDirSync(folder)]) ?? [];
-  const inner = entries.filter(({ isDirectory }) => isDirectory);
-  return [folder, ...inner.flatMap(({ name }) => foldersFrom(`${folder}/${name}`))];
 }
