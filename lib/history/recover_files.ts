@@ -151,8 +151,8 @@ function besideName(
       (ending) => `.recovered${number > 1 ? `-${number}` : ""}${ending}`,
     );
     const name = renamed + path.slice(taken.length);
-    const clashes = ([, copy]: GitPath[]) =>
-      copy!.startsWith(`${name}/`) || name.startsWith(`${copy}/`);
+    const clashes = ([, copy]: Recovering["beside"][number]) =>
+      copy.startsWith(`${name}/`) || name.startsWith(`${copy}/`);
     if (beside.some(clashes)) continue;
     if (!exists(locate(root, renamed)) && !wishes.files.has(name) && !privateFiles.has(name)) {
       return name;
