@@ -21,12 +21,22 @@ const CASES = String.raw`
   rm *.txt '*.log' => a.txt, c d.txt, *.log
   rm sub/*.{log,txt} .e* [ab].lo? => sub/e.log, sub/a.txt, .env, b.log
   rm {"c d",a}.txt => c d.txt, a.txt
-  rm ~/notes.txt "$HOME/x" '~' $UNSET/y $(cat list) => ../home/notes.txt, ../home/x, ~
+  rm ~/notes.txt "$HOME/x" '~' $UNSET/y $(cat list) => ../home/notes.txt, ../home/x, ~, worktree .
   D=sub; export E="$D/deep"; rm -r $E "$(pwd)/z" => sub/deep, z
   cd sub && rm a.txt⏎cd ..; (cd ../other); rm b.log => sub/a.txt, b.log
   cd missing; rm a.txt => a.txt
   mkdir new; cd new; rm a.txt => new/a.txt
   cd "$UNSET" && rm a.txt ~/x => ../home/x
+  cd missing || cd sub; rm a.txt => sub/a.txt
+  cd sub || cd ../other; rm a.txt => sub/a.txt
+  cd missing && rm x || rm y => missing/x, y, missing/y
+  make && cd sub || cd ../other; echo > a.txt => sub/a.txt, ../other/a.txt
+  if make; then cd sub; elif make; then cd ~; else cd ../other; fi; rm x => sub/x, ../home/x, ../other/x
+  case $X in a) cd sub;; b) cd ~;; esac; rm x => sub/x, ../home/x, x
+  cd ../other && ls | xargs rm; ls -l | xargs rm => ../other/a.txt, ../other/sub, worktree ../other
+  rm ../other/sub/$(cat list); find ~ -name "$X" -delete => worktree ../other/sub, worktree ../home
+  cd sub; while read f; do sed -i s/a/b/ "$f"; done < list => worktree sub
+  env D=sub sh -c 'rm $D/x' => sub/x
   for f in *.log sub/*.log; do rm "$f"; done => b.log, sub/e.log
   if true; then echo "$(rm a.txt)"; fi => a.txt
   sudo -u me env A=1 /bin/rm a.txt => a.txt
@@ -54,6 +64,9 @@ const CASES = String.raw`
   apply_patch <<'EOF'⏎*** Begin Patch⏎*** Delete File: .env⏎*** End Patch⏎EOF => .env
   pwsh -Command 'Remove-Item -Recurse -Path sub\deep, *.log -EA Stop' => sub/deep, b.log
   git -C ../other reset --hard; git commit -m x => worktree ../other
+  GIT_DIR=~/.git GIT_WORK_TREE=../other git reset --hard => worktree ../other, worktree ../home/.git, worktree .
+  export GIT_WORK_TREE=../other; git clean -fx => git-clean ../other -f -x, git-clean . -f -x
+  git --git-dir ../other/.git stash clear => worktree ., worktree ../other/.git
   git worktree remove --force ../other => worktree ../other
   cd sub && git clean -qfdxi -e keep deep; git clean -n => git-clean sub -f -d -x --exclude=keep -- deep
   git push --force-with-lease; git push => commits on a git remote
@@ -68,7 +81,7 @@ Deno.test("each known command names what it destroys, and not what it reads", {
   const near = (path) => relative(folder.options.directory, path);
   Deno.symlinkSync("../home/notes.txt", join(folder.options.directory, "link"));
   const describe = ({ kind, path, directory, args = [], what }) =>
-    what ?? (path ? near(path) : [kind, near(directory), ...args].join(" "));
+    what ?? (path ? near(path) : [kind, near(directory) || ".", ...args].join(" "));
   const cases = CASES.trim().split("\n").map((row) => row.trim());
   const found = cases.map((row) => {
     const [line] = row.split(" =>");
@@ -119,6 +132,8 @@ const context = fc.constantFrom(
   (line) => line,
   (line) => `cd sub && ${line}`,
   (line) => `cd missing\n${line}`,
+  (line) => `cd missing || cd sub; ${line}`,
+  (line) => `if false; then cd "$OTHER"; else cd sub || cd ..; fi; ${line}`,
   (line) => `(cd "$OTHER"); true | cat; ${line}`,
   (line) => `env X=1 bash -c ${shellQuote(line)}`,
 );

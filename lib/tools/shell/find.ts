@@ -1,5 +1,5 @@
 import { globTest } from "./glob.ts";
-import { entriesOf, infoOf, lastName, removed, resolvePath } from "./paths.ts";
+import { entriesOf, infoOf, lastName, removed, resolvePath, UNKNOWN } from "./paths.ts";
 import type { Destroyer } from "./run.ts";
 
 type Kind = Pick<Deno.DirEntry, "isFile" | "isDirectory" | "isSymlink">;
@@ -33,9 +33,10 @@ export function matchesOfFind(args: string[], directory: string): string[] {
   const first = words.findIndex((word) => /^[-(!]/.test(word));
   const given = words.splice(0, first < 0 ? words.length : first);
   const roots = given.length > 0 ? given : ["."];
+  const isVague = args.some((arg) => arg.includes(UNKNOWN));
   const query = follows ? undefined : readQuery(words);
   if (!query) return roots;
-  const matches: string[] = [];
+  const matches = isVague ? roots.map((root) => `${root}/${UNKNOWN}`) : [];
   let seen = 0;
   const walk = (path: string, kind: Kind, depth: number) => {
     if (++seen > MAX_ENTRIES) return;

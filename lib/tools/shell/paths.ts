@@ -24,6 +24,7 @@ export function resolvePath(directory: string, path: string): string {
 /** The targets for paths that are removed or replaced. `link/` means what the link leads to. */
 export function removed(directory: string, paths: string[]): Target[] {
   return paths.filter(Boolean).flatMap((path) => {
+    if (path.includes(UNKNOWN)) return somewhereIn(directory, path);
     const resolved = resolvePath(directory, path);
     return pathTarget(/\/\.?$/.test(path) ? followLink(resolved) : resolved);
   });
@@ -31,9 +32,19 @@ export function removed(directory: string, paths: string[]): Target[] {
 
 /** The targets for files that are written in place, which goes through a link. */
 export function overwritten(directory: string, paths: string[]): Target[] {
-  return paths.filter(Boolean).map((path) => resolvePath(directory, path))
-    .filter((path) => !isDevice(path))
-    .flatMap((path) => [...new Set([path, followLink(path)])].flatMap(pathTarget));
+  return paths.filter(Boolean).flatMap((path) => {
+    if (path.includes(UNKNOWN)) return somewhereIn(directory, path);
+    const resolved = resolvePath(directory, path);
+    if (isDevice(resolved)) return [];
+    return [...new Set([resolved, followLink(resolved)])].flatMap(pathTarget);
+  });
+}
+
+/** The target for the work of the worktree that holds a folder. */
+export function worktreeAround(directory: string): Target[] {
+  return directory === UNKNOWN || isDevice(`${directory}/`)
+    ? []
+    : [{ kind: "worktree", directory }];
 }
 
 /** The last name in a path. */
@@ -57,6 +68,12 @@ export function leadsToFolder(path: string): boolean {
   return ifReadable(() => Deno.statSync(path).isDirectory) ?? false;
 }
 
+/** A path that is known only in part most likely lies in the last folder that it does name. */
+function somewhereIn(directory: string, path: string): Target[] {
+  const known = withSlashes(path.slice(0, path.indexOf(UNKNOWN)));
+  return worktreeAround(resolvePath(directory, known.slice(0, known.lastIndexOf("/") + 1)));
+}
+
 function pathTarget(path: string): Target[] {
   return path === UNKNOWN || isDevice(path) ? [] : [{ kind: "path", path }];
 }
@@ -74,7 +91,8 @@ function withSlashes(path: string): string {
   return IS_WINDOWS ? path.replaceAll("\\", "/") : path;
 }
 
-function ifReadable<T>(read: () => T): T | undefined {
+/** What `read` gives, or `undefined` if it fails. */
+export function ifReadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch {

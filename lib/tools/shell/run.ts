@@ -8,7 +8,9 @@ export interface Run {
   directory: string;
   /** Its standard input, where the line tells. */
   input: (() => string) | undefined;
-  /** The targets of a program that this one starts, here or in `folder`. */
+  /** A variable that it may have been given. */
+  variable(name: string): string | undefined;
+  /** The targets of a program that this one starts, here or in `folder`. `NAME=value` can precede it. */
   command(argv: string[], folder?: string): Target[];
   /** The targets of a script that this one runs, with `$0`, `$1` and so on. */
   script(text: string, parameters?: string[]): Target[];

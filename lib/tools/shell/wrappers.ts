@@ -10,9 +10,7 @@ const wrapper = (valued = "", { skip = 0, chdir = "" } = {}): Destroyer => ({ ar
     valued: `${valued} ${chdir}`,
     inOrder: true,
   });
-  const argv = operands.slice(skip);
-  const program = argv.findIndex((word) => !/^\w+=/.test(word));
-  return program < 0 ? [] : command(argv.slice(program), values(...chdir.split(" "))[0]);
+  return command(operands.slice(skip), values(...chdir.split(" "))[0]);
 };
 
 const shell: Destroyer = ({ args, input, script }) => {
