@@ -4,6 +4,7 @@ import { statePath, tildePath } from "../system/home.ts";
 import { asObject, parseJson } from "../system/json.ts";
 import { readStrict } from "../system/read_strict.ts";
 import { parseDuration, parseSize } from "../system/units.ts";
+import { plainJson } from "./plain_json.ts";
 
 /** Sizes are in bytes and durations in milliseconds. */
 export interface Limits {
@@ -81,8 +82,6 @@ const KINDS: Record<keyof Limits, Kind> = {
 
 /** What holds while a mistake may have been meant to keep something private. */
 const CAUTIOUS = { ignored: false, outside: false };
-/** A string, to be kept; or else a comment or a trailing comma. */
-const STRING_OR_EXTRA = /("(?:\\.|[^"\\])*")|\/\/.*|\/\*[^]*?\*\/|,(?=(?:\s|\/\/.*)*[}\]])/g;
 
 /**
  * The limits in `~/.specweave/limits.json` over the defaults. A mistake there must not stop a save,
@@ -92,12 +91,12 @@ export function readLimits(): { limits: Limits; problem?: Failure | undefined } 
   const path = statePath("limits.json");
   let text;
   try {
-    text = readStrict(path)?.replace(STRING_OR_EXTRA, "$1").trim() || "{}";
+    text = readStrict(path) ?? "{}";
   } catch (problem) {
     if (!(problem instanceof Failure)) throw problem;
     return { limits: { ...DEFAULT_LIMITS, ...CAUTIOUS }, problem };
   }
-  const settings = asObject(parseJson(text));
+  const settings = asObject(parseJson(text) ?? parseJson(plainJson(text).trim() || "{}"));
   const limits = { ...DEFAULT_LIMITS };
   const causes = settings ? [] : ["it is not a JSON object"];
   let isCautious = !settings;
