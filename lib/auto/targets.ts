@@ -1,9 +1,11 @@
 // From what a call says it will destroy to what each worktree's save has to hold.
+import { listFiles } from "../capture/list_files.ts";
 import { snapshotPath } from "../capture/private_files.ts";
 import { isOwnFolder } from "../capture/scope.ts";
 import { findWorktree } from "../git/find_worktree.ts";
 import type { GitPath } from "../git/git_path.ts";
-import type { Skip } from "../snapshot/snapshot.ts";
+import { locate, type Skip } from "../snapshot/snapshot.ts";
+import type { Limits } from "../store/limits.ts";
 import { canonicalEntry, exists, isFolder } from "../system/files.ts";
 import { isAbsolutePath, isInside, isOnShare, upwardsFrom } from "../system/home.ts";
 import type { Target } from "../tools/event.ts";
@@ -19,6 +21,8 @@ export interface Aim {
   missed: Skip[];
   /** The worktree's `.git` is among the targets. */
   isDoomed: boolean;
+  /** The call can destroy more of its work than `targets` names. */
+  isAtStake: boolean;
 }
 
 /** The targets with their links resolved, and with what `git clean` would take as paths. */
@@ -46,7 +50,14 @@ export function aimAt(
   worktree: string,
   { request, isOrigin }: { request: HookRequest; isOrigin: boolean },
 ): Aim {
-  const aim: Aim = { targets: [], edited: [], elsewhere: [], missed: [], isDoomed: false };
+  const aim: Aim = {
+    targets: [],
+    edited: [],
+    elsewhere: [],
+    missed: [],
+    isDoomed: false,
+    isAtStake: false,
+  };
   for (const target of request.targets ?? []) {
     if (target.kind === "out-of-reach" && isOrigin) {
       aim.missed.push({ path: target.what, reason: "no local save can hold it" });
@@ -57,8 +68,12 @@ export function aimAt(
     if (isOrigin && owner && owner !== worktree && !aim.elsewhere.includes(owner)) {
       aim.elsewhere.push(owner);
     }
-    if (target.kind !== "path") continue;
+    if (target.kind !== "path") {
+      aim.isAtStake ||= owner === worktree;
+      continue;
+    }
     if (isInside(`${worktree}/.git`, place)) aim.isDoomed = exists(`${worktree}/.git`);
+    aim.isAtStake ||= aim.isDoomed;
     const path = isInside(worktree, place) && !isOrigin ? "" : snapshotPath(worktree, place);
     if (path === undefined || (isAbsolutePath(path) && (!isOrigin || owner))) continue;
     aim.targets.push(path);
@@ -67,6 +82,16 @@ export function aimAt(
     if (request.call?.kind !== "shell" && !isAbsolutePath(path)) aim.edited.push(path);
   }
   return aim;
+}
+
+/** The worktrees that lie in some targets, for when no whole save has come across them. */
+export function worktreesIn(
+  targets: GitPath[],
+  { root, limits, deadline }: { root: string; limits: Limits; deadline: number },
+): string[] {
+  return targets.filter((target) => limits.outside || !isAbsolutePath(target))
+    .flatMap((target) => listFiles(target, { root, most: limits.newFiles, deadline }).worktrees)
+    .map((path) => locate(root, path));
 }
 
 /** A path with its folders resolved, and if it is a link also what that leads to. */

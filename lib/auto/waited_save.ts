@@ -1,19 +1,25 @@
 // The save before a call, a prompt or a subagent's end. The tool is waiting, so time is rationed.
+import { toGitPath } from "../git/git_path.ts";
 import { saveStep, saveTargets } from "../history/save_step.ts";
 import { isTooSlow } from "../history/waits.ts";
 import { WorktreeHistory } from "../history/worktree_history.ts";
+import { locate } from "../snapshot/snapshot.ts";
+import type { Step } from "../snapshot/step.ts";
 import { clearError, recordError } from "../store/last_error.ts";
 import { identify } from "../store/identity.ts";
 import { Store } from "../store/store.ts";
 import { messageOf } from "../system/failure.ts";
 import { after } from "../system/time.ts";
 import { eventOf, type HookRequest } from "./request.ts";
-import { aimAt, placeTargets } from "./targets.ts";
+import { type Outcome, saveElsewhere } from "./save_elsewhere.ts";
+import { aimAt, placeTargets, worktreesIn } from "./targets.ts";
 
-/** Milliseconds from the hook's start: to stop reading files, to give git up, and to stop reading targets. */
-const TIME = { files: 1900, git: 2200, targets: 2600 };
-/** A glob can reach into any number of repositories. */
-const MOST_ELSEWHERE = 16;
+/**
+ * Milliseconds from the hook's start: to stop reading files, to give git up, to take up no more
+ * worktrees, and to stop reading targets.
+ */
+const TIME = { files: 1900, git: 2200, elsewhere: 2450, targets: 2600 };
+const NOT_WHOLE = "there was time only for part of it";
 
 interface Saving {
   store: Store;
@@ -42,18 +48,23 @@ export async function saveWhileWaiting(
   const targets =
     await unlessAborted(placeTargets(requests[0]!.targets ?? [], limit.signal), limit.signal) ??
       [];
-  await Promise.all(
-    requests.map((request, at) => save({ ...request, targets }, { ...saving, isOrigin: at === 0 })),
-  );
+  await Promise.all(requests.map(async (given, at) => {
+    const request = { ...given, targets };
+    const outcome = await save(request, { ...saving, isOrigin: at === 0 });
+    await Promise.all([outcome.finish?.(), goOn(outcome, { request, saving })]);
+  }));
 
   return saving.late;
 }
 
 /** `isOrigin` is for the worktree where the call runs, which also takes what lies in no other. */
-async function save(request: HookRequest, saving: Saving & { isOrigin: boolean }): Promise<void> {
+async function save(
+  request: HookRequest,
+  saving: Saving & { isOrigin: boolean },
+): Promise<Outcome> {
   const { store, began, signal, isOrigin } = saving;
   const { worktree } = request;
-  const { elsewhere, missed, isDoomed, ...aim } = aimAt(worktree, { request, isOrigin });
+  const { elsewhere, missed, isDoomed, isAtStake, ...aim } = aimAt(worktree, { request, isOrigin });
   const event = {
     ...eventOf(request),
     missed,
@@ -64,46 +75,77 @@ async function save(request: HookRequest, saving: Saving & { isOrigin: boolean }
     using history = await WorktreeHistory.open({ store, signal }, { worktree, create: true });
     if (!isTooSlow(history.journal!)) return await saveStep(history, { ...options, commits });
   };
+  // With its `.git` gone, the commits that the remote has would be missing too.
+  const withAllCommits = () =>
+    unlessAborted(inTime("all"), signal).catch((error) => recordError(worktree, messageOf(error)));
   try {
     const saved = await unlessAborted(inTime(), signal);
     if (!saved || saved.step.late) saving.late.push(request);
-    if (saved) clearError(worktree);
-    else await onlyTargets();
-    const covered = saved?.captured?.repositories.values().map(({ root }) => root);
-    for (const root of covered ?? []) saving.seen.add(root);
-    await Promise.all([
-      // With its `.git` gone, the commits that the remote has would be missing too.
-      isDoomed && saved && unlessAborted(inTime("all"), signal),
-      saveElsewhere([...elsewhere, ...saved?.captured?.worktreesInTargets ?? []], {
-        request,
-        saving,
-      }),
-    ]);
+    if (!saved) return await onlyTargets(NOT_WHOLE);
+    clearError(worktree);
+    const { step, captured } = saved;
+    for (const { root } of captured?.repositories.values() ?? []) saving.seen.add(root);
+    const hasAllCommits = captured?.snapshot.repositories
+      .every(({ history, others }) => !history?.bases.length && !others?.bases.length);
+    return {
+      ...outcomeOf(step, { found: captured?.worktreesInTargets, whyNotWhole: NOT_WHOLE }),
+      finish: isDoomed && !hasAllCommits ? withAllCommits : undefined,
+    };
   } catch (error) {
-    recordError(worktree, messageOf(error));
-    if (aim.targets.length > 0) await onlyTargets().catch(() => {});
+    const reason = messageOf(error);
+    recordError(worktree, reason);
+    const failed = { reached: elsewhere, missed: [{ path: toGitPath(worktree), reason }] };
+    return aim.targets.length > 0 ? await onlyTargets(reason).catch(() => failed) : failed;
   }
 
-  async function onlyTargets() {
+  async function onlyTargets(whyNotWhole: string): Promise<Outcome> {
     using history = await WorktreeHistory.open({ store }, { worktree, create: true });
-    await saveTargets(history, { ...options, deadline: began + TIME.targets });
+    const deadline = began + TIME.targets;
+    const found = worktreesIn(aim.targets, { root: worktree, limits: history.limits, deadline });
+    return outcomeOf(await saveTargets(history, { ...options, deadline }), { found, whyNotWhole });
+  }
+
+  function outcomeOf(
+    step: Step,
+    { found = [], whyNotWhole }: { found: string[] | undefined; whyNotWhole: string },
+  ): Outcome {
+    const skips = step.late && isAtStake ? [{ path: "", reason: whyNotWhole }] : step.missed ?? [];
+    return {
+      step,
+      reached: [...elsewhere, ...found],
+      missed: skips.map(({ path, reason }) => ({
+        path: toGitPath(locate(worktree, path)),
+        reason,
+      })),
+    };
   }
 }
 
-async function saveElsewhere(
-  worktrees: string[],
-  { request, saving }: { request: HookRequest; saving: Saving },
-) {
-  const fresh = [...new Set(worktrees).difference(saving.seen)].slice(0, MOST_ELSEWHERE);
-  for (const worktree of fresh) saving.seen.add(worktree);
-  await Promise.all(
-    fresh.map(async (worktree) =>
+/** Goes on from a place's own save to the worktrees that it has reached. */
+function goOn(first: Outcome, { request, saving }: { request: HookRequest; saving: Saving }) {
+  const { store, began, seen } = saving;
+  return saveElsewhere(first, {
+    seen,
+    deadline: began + TIME.elsewhere,
+    save: async (worktree) =>
       save({ ...request, ...await identify(worktree, request.sessionId), directory: worktree }, {
         ...saving,
         isOrigin: false,
-      })
-    ),
-  );
+      }),
+    async note(fields) {
+      if (!first.step) return;
+      try {
+        using _held = await store.share();
+        (await store.find(request.worktree))?.log.annotate([{
+          order: first.step.order,
+          ...fields,
+        }]);
+      } catch (error) {
+        // The saves matter more than the note of them.
+        recordError(request.worktree, messageOf(error));
+      }
+    },
+  });
 }
 
 /** What work gives, or `undefined` once the signal has ended it. A hung git's children can outlive it. */

@@ -12,9 +12,10 @@ export interface Related {
 
 /** How many steps are searched for calls that reached into other worktrees. */
 const RECENT_STEPS = 500;
-const MOST = 12;
+/** Of those that no such call reached. */
+const MOST_OTHERS = 12;
 
-/** The worktrees around this one that were saved most lately. */
+/** Every worktree that a recent call reached, and the others around this one that were saved last. */
 export function relatedWorktrees(history: WorktreeHistory): Related[] {
   const { store, worktree, transaction: { pool } } = history;
   const targets = new Set(
@@ -33,5 +34,8 @@ export function relatedWorktrees(history: WorktreeHistory): Related[] {
       : [];
   });
   const savedAt = new Map(related.map((one) => [one, one.journal.log.tail().at(-1)?.order ?? 0]));
-  return related.sort((a, b) => savedAt.get(b)! - savedAt.get(a)!).slice(0, MOST);
+  related.sort((a, b) => savedAt.get(b)! - savedAt.get(a)!);
+  const others = related.filter(({ journal }) => !targets.has(journal.worktree));
+  const passedOver = new Set(others.slice(MOST_OTHERS));
+  return related.filter((one) => !passedOver.has(one));
 }
