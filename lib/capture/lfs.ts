@@ -29,15 +29,23 @@ export function lfsPointer(content: string): string | undefined {
 
 /** The LFS objects that any of these git objects point to. */
 export async function lfsPointersIn(git: Git, oids: string[]): Promise<string[]> {
+  return [...new Set((await lfsPointersOf(git, oids)).values())];
+}
+
+/** The same, by the object that points to each. */
+export async function lfsPointersOf(
+  git: Git,
+  oids: Iterable<string>,
+): Promise<Map<string, string>> {
   const small = [...await describeObjects(git, oids)].filter(([, { type, size }]) =>
     type === "blob" && size >= POINTER_SIZE.least && size <= POINTER_SIZE.most
   );
-  const ids = new Set<string>();
-  for await (const [, content] of readObjects(git, small.map(([oid]) => oid))) {
+  const ids = new Map<string, string>();
+  for await (const [oid, content] of readObjects(git, small.map(([oid]) => oid))) {
     const id = lfsPointer(decode(content));
-    if (id) ids.add(id);
+    if (id) ids.set(oid, id);
   }
-  return [...ids];
+  return ids;
 }
 
 /** Stores the LFS objects behind the saved commits and the index, as far as this clone has them. */

@@ -136,7 +136,7 @@ async function markCommits(
 }
 
 /** Each stored commit's tree and parents, joined by spaces. */
-async function readCommitLinks(git: Git): Promise<Map<string, string>> {
+export async function readCommitLinks(git: Git): Promise<Map<string, string>> {
   const commits: string[] = [];
   const list = [
     "cat-file",
