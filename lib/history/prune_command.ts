@@ -10,6 +10,7 @@ import { canonical, canonicalEntry, remove } from "../system/files.ts";
 import { relativeTo, tildePath } from "../system/home.ts";
 import { checkpointsOf } from "./checkpoint.ts";
 import { findCheckpoint } from "./find_checkpoint.ts";
+import { type Copies, findCopies } from "./find_copies.ts";
 import { applyLimits } from "./prune.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";
 import { stripPaths } from "./strip_paths.ts";
@@ -23,6 +24,8 @@ export interface PruneOptions {
   worktree?: string | undefined;
   /** The content of these files and folders, from all history. */
   paths?: string[] | undefined;
+  /** With `paths`, also every checkpoint whose saved commits or stashes hold their content. */
+  committed?: boolean | undefined;
   /** Every checkpoint that this says yes to. */
   drop?: ((receipt: Receipt) => boolean) | undefined;
 }
@@ -33,6 +36,8 @@ export interface PruneResult {
   removed: string[];
   /** How many checkpoints had content of the paths taken out. */
   stripped: number;
+  /** The checkpoints that still hold content of the paths, and in which commits or stashes. */
+  stillHeld: { id: string; heldIn: string[] }[];
   /** How many are left. */
   kept: number;
   /** The store's size in bytes. */
@@ -56,15 +61,27 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
   using _upkeep = await store.lockUpkeep();
   const [removed, changedPools] = [[] as string[], new Set<string>()];
   let stripped = 0;
-  for (const journal of store.journals().filter(({ about }) => about)) {
+  const held = new Map<string, string[]>();
+  const journals = store.journals().filter(({ about }) => about);
+  const copiesIn = new Map<string, Copies>();
+  for (const [pool, sharing] of Map.groupBy(journals, ({ about }) => about!.pool)) {
+    copiesIn.set(pool, await findCopies(store, { journals: sharing, places }));
+  }
+  for (const journal of journals) {
+    const copies = copiesIn.get(journal.about!.pool)!;
+    for (const { id, snapshot } of copies.holders.size > 0 ? journal.log.newestFirst() : []) {
+      const holders = copies.holders.get(snapshot);
+      if (holders) held.set(id, [...new Set(holders)]);
+    }
     const isDoomed = (receipt: Receipt) =>
-      receipt.id === named?.first.id || journal.folder === whole?.folder || options.drop?.(receipt);
-    const ids = named || whole || options.drop
+      receipt.id === named?.first.id || journal.folder === whole?.folder ||
+      (options.committed && held.has(receipt.id)) || options.drop?.(receipt);
+    const ids = named || whole || options.committed || options.drop
       ? checkpointsOf(journal, journal.log.newestFirst()).map((one) => receiptOf(one)).filter(
         isDoomed,
       ).map(({ id }) => id).toArray()
       : [];
-    const count = places.length > 0 ? await stripPaths(store, { journal, places }) : 0;
+    const count = places.length > 0 ? await stripPaths(store, { journal, places, copies }) : 0;
     await dropCheckpoints(store, { journal, ids: new Set(ids) });
     // A prune that was killed can have left the content with no checkpoint that names it.
     const isAround = places.some((place) => relativeTo(journal.worktree, place) !== undefined);
@@ -83,7 +100,9 @@ export async function prune(context: Context, options: PruneOptions): Promise<Pr
     (sum, journal) => sum + new Set(journal.log.newestFirst().map(({ id }) => id)).size,
     0,
   );
-  return { removed: all, stripped, kept, size: store.size() };
+  for (const id of all) held.delete(id);
+  const stillHeld = Array.from(held, ([id, heldIn]) => ({ id, heldIn }));
+  return { removed: all, stripped, stillHeld, kept, size: store.size() };
 }
 
 /** The journal of exactly that folder, never of a repository around it. */

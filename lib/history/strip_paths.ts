@@ -1,25 +1,32 @@
 import type { GitPath } from "../git/git_path.ts";
 import type { Loss } from "../snapshot/loss.ts";
-import { allChanges, locate, type Snapshot, withParts } from "../snapshot/snapshot.ts";
+import {
+  allChanges,
+  locate,
+  type RepositorySnapshot,
+  type Snapshot,
+  withParts,
+} from "../snapshot/snapshot.ts";
 import type { CallRecord } from "../snapshot/step.ts";
 import { stripCheckpoints } from "../store/drop.ts";
 import type { Journal } from "../store/journal.ts";
 import { dropReceipts } from "../store/receipt_files.ts";
 import type { Store } from "../store/store.ts";
 import { relativeTo } from "../system/home.ts";
+import type { Copies } from "./find_copies.ts";
 import type { ReviewState } from "./review_state.ts";
 
 /** Takes some absolute paths out of a journal, and gives the number of checkpoints that had any. */
 export async function stripPaths(
   store: Store,
-  { journal, places }: { journal: Journal; places: string[] },
+  { journal, places, copies }: { journal: Journal; places: string[]; copies: Copies },
 ): Promise<number> {
   const isDoomed = (path: GitPath) =>
     places.some((place) => relativeTo(place, locate(journal.worktree, path)) !== undefined);
   const ids = await stripCheckpoints(store, {
     journal,
     isInDiffs: true,
-    strip: (snapshot) => withoutPaths(snapshot, isDoomed),
+    strip: (snapshot) => withoutPaths(snapshot, { isDoomed, copies }),
   });
   const isAround = places.some((place) => relativeTo(journal.worktree, place) !== undefined);
   if (ids.size === 0 && !isAround) return 0;
@@ -67,16 +74,33 @@ function blank(call: CallRecord | undefined, names: string[]): boolean {
 
 function withoutPaths(
   snapshot: Snapshot,
-  isDoomed: (path: GitPath) => boolean,
+  { isDoomed, copies }: { isDoomed: (path: GitPath) => boolean; copies: Copies },
 ): Snapshot | undefined {
   const changed = allChanges(snapshot).map(([path]) => path).filter(isDoomed);
-  if (changed.length === 0 && !snapshot.private.some(({ path }) => isDoomed(path))) return;
+  const stripped = withParts(snapshot, (part) => {
+    const changes = part.changes.filter(({ path }) => !isDoomed(part.prefix + path));
+    return { ...part, changes, lfs: lfsStillNeeded({ ...part, changes }, copies) };
+  });
+  const lfsCount = ({ repositories }: Snapshot) =>
+    repositories.flatMap(({ lfs }) => Object.keys(lfs)).length;
+  const isSame = changed.length === 0 && lfsCount(stripped) === lfsCount(snapshot) &&
+    !snapshot.private.some(({ path }) => isDoomed(path));
+  if (isSame) return;
   return {
-    ...withParts(snapshot, (part) => ({
-      ...part,
-      changes: part.changes.filter(({ path }) => !isDoomed(part.prefix + path)),
-    })),
+    ...stripped,
     private: snapshot.private.filter(({ path }) => !isDoomed(path)),
     skipped: [...snapshot.skipped, ...changed.map((path) => ({ path, reason: "pruned" }))],
   };
+}
+
+/** The LFS objects of the saved commits and of what is still staged. */
+function lfsStillNeeded(
+  { lfs, changes, history }: RepositorySnapshot,
+  { pointers }: Copies,
+): RepositorySnapshot["lfs"] {
+  const staged = changes.flatMap(({ staged = [] }) => staged.map(({ oid }) => oid));
+  // A blob that the search did not see could point to any of them.
+  if (!staged.every((oid) => pointers.has(oid))) return lfs;
+  const needed = new Set([...history?.lfs ?? [], ...staged.map((oid) => pointers.get(oid))]);
+  return Object.fromEntries(Object.entries(lfs).filter(([id]) => needed.has(id)));
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { lock } from "../../lib/system/lock.ts";
 import { startAgent } from "../support/agent.ts";
-import { test } from "../support/machine.ts";
+import { has, test } from "../support/machine.ts";
 import { ids, saveText, stateFiles, tidy, traces } from "./inspect.ts";
 
 test("prune drops one checkpoint or a worktree's, content and commits included", async (machine) => {
@@ -64,6 +64,48 @@ test("prune -- PATH leaves no trace of the content, and keeps the rest", async (
   assert.equal(code, 1, stdout + stderr);
   assert.doesNotMatch(stderr, /damaged/);
   assert.equal(await machine.ok(`show ${(await machine.save()).id}:staged`), "marzipan 1\n");
+});
+
+test("prune -- PATH names the commits and stashes that hold it, and drops them if asked", async (machine) => {
+  await machine.repository("echo pushed > key");
+  const agent = await startAgent(machine, { quick: true });
+  await agent.shell("echo 1 > kept; git add kept; git commit -qm kept; git worktree add -q ../wt");
+  await agent.shell("cp a.txt other; git stash -qu");
+  machine.write("key", "marzipan 1\n");
+  await agent.shell("git stash -qm private");
+  machine.write("deep/key", "marzipan 2\n");
+  await machine.save({ cwd: "../wt" });
+  await agent.shell("git add deep; git commit -qm oops");
+  await agent.shell("git stash drop -q; git reset -q --hard HEAD^");
+  await machine.save();
+  const before = await ids(machine, "--all");
+  const { stderr } = await machine.refuses(
+    "prune -- key deep",
+    /still in .*stash "On main: private"/,
+  );
+  assert.match(stderr, /commits of main.* in 3 checkpoints[^]*prune --committed -- key deep/);
+  assert.deepEqual(await ids(machine, "--all"), before);
+  await machine.refuses("prune --committed -- key deep", /Add --yes/);
+  const { removed, stillHeld } = await machine.json("prune --committed --yes -- key deep");
+  assert.deepEqual([removed.length, stillHeld, await traces(machine, "marzipan")], [3, [], []]);
+});
+
+test("prune -- PATH takes out its staged LFS object, and no other", {
+  needs: has("git-lfs"),
+}, async (machine) => {
+  await machine.sh("git lfs install --skip-repo");
+  await machine.repository("git lfs track '*.bin'");
+  await machine.sh(
+    `echo nougat 1 > committed.bin; git add .; git commit -qm bin
+    echo marzipan > staged.bin; echo nougat 2 > also.bin; git add .`,
+  );
+  await (await startAgent(machine, { quick: true })).shell("git reset -q --hard origin/main");
+  await machine.ok("prune -- staged.bin");
+  assert.deepEqual(await traces(machine, "marzipan"), []);
+  await machine.refuses("prune -- committed.bin", /still in commits of main/);
+  await machine.sh("rm -r .git/lfs");
+  await machine.restore((await ids(machine))[0]);
+  assert.equal(await machine.sh("cat *.bin"), "nougat 2\nnougat 1");
 });
 
 test("looking and restoring never prune", async (machine) => {
