@@ -7,7 +7,7 @@ import { seeded } from "../support/property.ts";
 Deno.test("a plain call of an unknown program needs no parser", () => {
   const plain = ["npm test", "cd app && cargo build --release 2>&1 | tail -5", "./run.sh a=b"];
   const telling = ["ls -l | head", "make; rm x", "make > log", "r''m x", "$EDITOR x", "A=1 ls", ""];
-  assert.deepEqual([...plain, ...telling].filter(isOpaque), plain);
+  assert.deepEqual([...plain, ...telling, "make 2>&1.log"].filter(isOpaque), plain);
 });
 
 Deno.test("the parser finds nothing more in a line that is passed over", () => {

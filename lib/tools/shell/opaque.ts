@@ -9,7 +9,7 @@ const MAX_LENGTH = 500;
 
 /** Whether a line such as `npm test 2>&1 | tail` plainly may write, and names nothing that it destroys. */
 export function isOpaque(line: string): boolean {
-  const words = line.replaceAll(" 2>&1", " ");
+  const words = line.replace(/ 2>&1(?=[ |&;]|$)/g, " ");
   return line.length <= MAX_LENGTH && BARE_WORDS.test(words) &&
     (words.match(PROGRAM) ?? []).some((program) => !mayBeReader(program)) &&
     !words.split(/[ |&;]+/).some(destroyerOf);
