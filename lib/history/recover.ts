@@ -164,7 +164,11 @@ function belongsWith(loss: OpenLoss, first: OpenLoss): boolean {
   // A subagent's worktree and its branch go together, and are missed in two places.
   const isSameTurn = sessionOf(loss) === sessionOf(first) &&
     timeOf(loss) >= (first.cause.turn ?? first.stepBefore.turn ?? Infinity);
-  return isSameTurn || branchesOf(loss).some((tip) => branchesOf(first).includes(tip));
+  // One call can remove many worktrees, each of which counts its turns by itself.
+  const isSameCall = sessionOf(loss) === sessionOf(first) &&
+    loss.stepBefore.at === first.stepBefore.at;
+  return isSameTurn || isSameCall ||
+    branchesOf(loss).some((tip) => branchesOf(first).includes(tip));
 }
 
 async function lossesNamed(
