@@ -9,6 +9,7 @@ import type { Limits } from "../store/limits.ts";
 import { canonicalEntry, exists, isFolder } from "../system/files.ts";
 import { isAbsolutePath, isInside, isOnShare, upwardsFrom } from "../system/home.ts";
 import type { Target } from "../tools/event.ts";
+import { wouldClean } from "./git_clean.ts";
 import type { HookRequest } from "./request.ts";
 
 /** What one worktree's save makes of a call's targets. */
@@ -38,7 +39,7 @@ export async function placeTargets(targets: Target[], signal?: AbortSignal): Pro
       placed.push({ kind: "worktree", directory: target.directory });
       // Untracked files are saved anyway.
       if (!target.args.some((arg) => /^-\w*[xX]/.test(arg))) continue;
-      const paths = await (await import("./git_clean.ts")).wouldClean(target, signal);
+      const paths = await wouldClean(target, signal);
       placed.push(...paths.map((path) => ({ kind: "path" as const, path })));
     }
   }

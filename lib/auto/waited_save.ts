@@ -45,9 +45,10 @@ export async function saveWhileWaiting(
     seen: new Set(requests.map(({ worktree }) => worktree)),
     late: [],
   };
-  const targets =
-    await unlessAborted(placeTargets(requests[0]!.targets ?? [], limit.signal), limit.signal) ??
-      [];
+  const named = requests[0]!.targets ?? [];
+  // A git that hangs over `git clean` must not cost the line's other targets.
+  const targets = await unlessAborted(placeTargets(named, limit.signal), limit.signal) ??
+    await placeTargets(named.map((one) => one.kind === "git-clean" ? { ...one, args: [] } : one));
   await Promise.all(requests.map(async (given, at) => {
     const request = { ...given, targets };
     const outcome = await save(request, { ...saving, isOrigin: at === 0 });

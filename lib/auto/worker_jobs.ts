@@ -9,7 +9,9 @@ import type { Notes, Step } from "../snapshot/step.ts";
 import { openStore } from "../store/open_store.ts";
 import { hasFiles, peekReceipt } from "../store/receipt_files.ts";
 import { Store } from "../store/store.ts";
+import type { Target } from "../tools/event.ts";
 import { eventOf, type HookRequest } from "./request.ts";
+import { saveReached } from "./save_reached.ts";
 import { aimAt, placeTargets } from "./targets.ts";
 
 /** One identity's requests, oldest first, and what was read for them outside the sandbox. */
@@ -35,20 +37,9 @@ async function saveBatch({ requests, notes, edited, interval }: Batch): Promise<
   using history = await WorktreeHistory.open({ store: Store.open() }, { worktree, create: true });
   const steps: Step[] = [];
   for (const request of requests) {
-    const files = request.payload ? edited.map((path) => ({ kind: "path" as const, path })) : [];
-    const aimed = (targets: typeof request.targets = []) =>
-      placeTargets(targets).then((targets) =>
-        aimAt(worktree, { request: { ...request, targets }, isOrigin: true })
-      );
-    const [aim, transcript] = [await aimed(request.targets), await aimed(files)];
     const step = request.savedAs !== undefined
       ? history.journal!.log.at(request.savedAs)
-      : (await saveStep(history, {
-        event: { ...eventOf(request), byWorker: true },
-        targets: request.trigger === "before-call" ? aim.targets : [],
-        edited: [...aim.edited, ...transcript.edited],
-        automatic: true,
-      })).step;
+      : await saveRequest(history, { request, edited: request.payload ? edited : [] });
     if (step) steps.push(step);
   }
   const telling = TELLING_FIRST.map((trigger) => steps.findLast((step) => step.trigger === trigger))
@@ -67,6 +58,29 @@ async function saveBatch({ requests, notes, edited, interval }: Batch): Promise<
   const { tool, at } = steps.at(-1) ?? {};
   if (tool) history.store.noteTime(tool, at);
   if (!history.store.needsMigration) await review(history);
+}
+
+async function saveRequest(
+  history: WorktreeHistory,
+  { request, edited }: { request: HookRequest; edited: string[] },
+): Promise<Step> {
+  const aimed = async (given: Target[] = []) => {
+    const targets = await placeTargets(given);
+    return aimAt(history.worktree, { request: { ...request, targets }, isOrigin: true });
+  };
+  const aim = await aimed(request.targets);
+  const transcript = await aimed(edited.map((path) => ({ kind: "path", path })));
+  const event = { ...eventOf(request), byWorker: true };
+  const { step, captured } = await saveStep(history, {
+    event,
+    targets: request.trigger === "before-call" ? aim.targets : [],
+    edited: [...aim.edited, ...transcript.edited],
+    automatic: true,
+  });
+  if (request.trigger === "after-call") {
+    await saveReached(history, { event, found: captured?.worktreesInTargets });
+  }
+  return step;
 }
 
 /** Migrates, compacts and thins the store, as far as any of that is due. */

@@ -78,3 +78,39 @@ for (const [line, file, script] of STORIES) {
     assert.equal(machine.read(file), WORK);
   });
 }
+
+test("a folder of repositories that a call moves is no loss", { needs: LINUX }, async (machine) => {
+  await start(machine, repositories(1));
+  const agent = await startAgent(machine);
+  await agent.turn("Rename it", () => agent.shell("mv ~/code ~/sources"));
+  const { code, stdout } = await machine.run("recover --yes");
+  assert.deepEqual([code, stdout], [1, "Found no lost work to bring back.\n"]);
+});
+
+test("what is written in another repository after the call is kept", async (machine) => {
+  await start(machine, `${CLONE}; cp ~/work ~/o/local`);
+  const agent = await startAgent(machine);
+  await agent.turn("Tidy up", () => agent.shell("rm ~/o/local"));
+  machine.write("~/o/local", "written by hand since\n");
+  await recover(machine);
+  assert.equal(machine.read("~/o/local"), "written by hand since\n");
+  assert.equal(machine.read("~/o/.recovered/local.recovered"), WORK);
+});
+
+test(
+  "a git that hangs over `git clean` costs no other target",
+  { needs: LINUX },
+  async (machine) => {
+    const agent = await start(machine, "true");
+    const mendGit = await machine.fakeGit(`case "$1" in clean) exec sleep 9;; esac`);
+    await agent.call(
+      "Bash",
+      { command: "git clean -fx; rm ~/work" },
+      () => machine.sh("rm ~/work"),
+    );
+    mendGit();
+    await machine.settle();
+    await recover(machine);
+    assert.equal(machine.read("~/work"), WORK);
+  },
+);

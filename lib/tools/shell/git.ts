@@ -1,5 +1,5 @@
 import { isInside } from "../../system/home.ts";
-import type { Target } from "../event.ts";
+import { REMOTE_COMMITS, type Target } from "../event.ts";
 import { splitArguments } from "./arguments.ts";
 import { worktreesNamed } from "./git_worktrees.ts";
 import { resolvePath, UNKNOWN, worktreeAround } from "./paths.ts";
@@ -27,7 +27,7 @@ export const git: Destroyer = ({ args, directory: start, variable }) => {
     const rewrites = flags.some(([name]) => /^(-[fd]|--(force.*|delete|mirror|prune))$/.test(name));
     const isDestructive = rewrites || operands.some((refspec) => /^[+:]/.test(refspec));
     return isDestructive && !has("-n", "--dry-run")
-      ? [{ kind: "out-of-reach", what: "commits on a git remote" }]
+      ? [{ kind: "out-of-reach", what: REMOTE_COMMITS }]
       : [];
   }
   if (command === "worktree" && operands[0] === "remove") {
