@@ -29,7 +29,6 @@ export async function* binaryPatch(
   const mode = from?.mode === to?.mode ? ` ${to!.mode}` : "";
   const index = `index ${from?.oid ?? none}..${to?.oid ?? none}${mode}`;
   yield Buffer.from(`${index}\nGIT binary patch\nliteral ${size}\n`);
-
   const content = Readable.from(to ? git.stream(["cat-file", "blob", to.oid]) : []);
   let rest: Buffer = Buffer.alloc(0);
   for await (const chunk of content.compose(createDeflate({ level: 1, chunkSize: 2 ** 16 }))) {

@@ -1,6 +1,7 @@
 import { concat, decode, fromByteString, toByteString } from "../system/bytes.ts";
 import { Failure } from "../system/failure.ts";
 import { feed } from "../system/shell.ts";
+import { noteSpentBuffers } from "../system/spent_buffers.ts";
 
 /** What every run of one {@linkcode Git} shares. */
 export interface GitContext {
@@ -63,7 +64,12 @@ export class Git {
     // Awaited below, unless the caller leaves early.
     rest.catch(() => {});
     // Cancelling stdout closes the pipe, which ends git.
-    yield* child.stdout;
+    for await (const chunk of child.stdout) {
+      const room = chunk.buffer.byteLength;
+      noteSpentBuffers(room);
+      // A chunk of a few bytes would keep a whole buffer alive.
+      yield chunk.length * 2 < room ? chunk.slice() : chunk;
+    }
     const [[stderr], { code }] = await Promise.all([rest, child.status]);
     this.context.signal?.throwIfAborted();
     if (code !== 0 && !accept.includes(code)) throw new GitFailure(args[0]!, stderr);

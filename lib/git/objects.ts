@@ -94,7 +94,9 @@ export async function* readObjects(
   let pending: Uint8Array[] = [];
   let available = 0;
   let needed = 0;
-  for await (const chunk of git.stream(["cat-file", "--batch"], { input: asLines(oids) })) {
+  for await (
+    const chunk of git.stream(["cat-file", "--batch", "--buffer"], { input: asLines(oids) })
+  ) {
     pending.push(chunk);
     if ((available += chunk.length) < needed) continue;
     let rest = concat(pending);

@@ -5,6 +5,7 @@ import { encode } from "../system/bytes.ts";
 import { Failure } from "../system/failure.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { isInside } from "../system/home.ts";
+import { noteSpentBuffers } from "../system/spent_buffers.ts";
 import { packsIn, type Pool } from "./pool.ts";
 import { Scratch, type ScratchOptions } from "./scratch.ts";
 import type { Store } from "./store.ts";
@@ -59,6 +60,7 @@ export class Transaction extends Scratch {
       if (!this.stored.has(oid)) (await this.#writer(format)).addBlob(bytes, oid);
       this.stored.add(oid);
     });
+    noteSpentBuffers(bytes.length);
     return oid;
   }
 

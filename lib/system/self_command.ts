@@ -1,10 +1,13 @@
 /** All commands get the same, since V8 throws away compiled code that was cached under others. */
 const V8_FLAGS = [
-  // By default garbage piles up to twice a worker's memory limit. With less room for new objects
-  // than this, a save would stop to collect them.
-  "--min-semi-space-size=4",
+  // By default garbage piles up to twice a worker's memory limit.
   "--max-semi-space-size=4",
   "--heap-growing-percent=20",
+  "--no-incremental-marking",
+  "--expose-gc",
+  // With less room from the start, even a small save would stop to collect garbage.
+  "--min-semi-space-size=4",
+  "--initial-old-space-size=16",
   // A function that is compiled at its first call misses Deno's cache, which adds a fifth to a save.
   "--no-lazy",
   // A hook is over before helper threads, or machine code for what runs a few times, pay off.
