@@ -9,6 +9,7 @@ import type { Notes, Step } from "../snapshot/step.ts";
 import { openStore } from "../store/open_store.ts";
 import { hasFiles, peekReceipt } from "../store/receipt_files.ts";
 import { Store } from "../store/store.ts";
+import { noteSpentWork } from "../system/garbage.ts";
 import type { Target } from "../tools/event.ts";
 import { eventOf, type HookRequest } from "./request.ts";
 import { saveReached } from "./save_reached.ts";
@@ -41,6 +42,7 @@ async function saveBatch({ requests, notes, edited, interval }: Batch): Promise<
       ? history.journal!.log.at(request.savedAs)
       : await saveRequest(history, { request, edited: request.payload ? edited : [] });
     if (step) steps.push(step);
+    noteSpentWork(step?.files ?? 0);
   }
   const telling = TELLING_FIRST.map((trigger) => steps.findLast((step) => step.trigger === trigger))
     .find(Boolean);

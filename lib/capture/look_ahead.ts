@@ -29,14 +29,15 @@ export function lookAhead(
 ): Ahead {
   const ahead: Ahead = { found: new Map(), bytes: new Map(), areAsBefore: true };
   const look = inspector(root);
-  let room = MOST_BYTES;
+  // Without a deadline nobody is waiting, and memory matters more.
+  let room = deadline === Infinity ? 0 : MOST_BYTES;
   for (const path in previous) {
     const found = look(path);
     if (found?.kind === "file") ahead.found.set(path, found);
     if (isUnchanged(found, previous[path])) continue;
     ahead.areAsBefore = false;
     if (found?.kind !== "file" || found.stat!.isLink || found.size >= SMALL) continue;
-    if ((room -= found.size) < 0 || performance.now() > deadline) continue;
+    if ((room -= found.size) <= 0 || performance.now() > deadline) continue;
     try {
       ahead.bytes.set(found, Deno.readFileSync(locate(root, path)));
     } catch {

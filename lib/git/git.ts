@@ -1,7 +1,7 @@
 import { concat, decode, fromByteString, toByteString } from "../system/bytes.ts";
 import { Failure } from "../system/failure.ts";
 import { feed } from "../system/shell.ts";
-import { noteSpentBuffers } from "../system/spent_buffers.ts";
+import { noteSpentBuffers } from "../system/garbage.ts";
 
 /** What every run of one {@linkcode Git} shares. */
 export interface GitContext {

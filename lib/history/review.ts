@@ -2,6 +2,7 @@
 // lost. A worker does it after each save, so that looking at the history costs nothing.
 import type { Step } from "../snapshot/step.ts";
 import { isUnwritable } from "../system/files.ts";
+import { noteSpentWork } from "../system/garbage.ts";
 import type { Review } from "./review_state.ts";
 import { newReview } from "./review_state.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
@@ -9,7 +10,8 @@ import type { WorktreeHistory } from "./worktree_history.ts";
 const NAME = "review";
 /** Without a memory of earlier reviews, as after a migration, only so many steps are gone through. */
 const MOST_AT_FIRST = 200;
-const STEPS_AT_ONCE = 8;
+/** The snapshots of so many steps, or so many files, are in memory together. */
+const AT_ONCE = { steps: 8, files: 1000 };
 
 /** Brings a worktree's review up to date. Where the store cannot be written, it lasts only in memory. */
 export async function review(history: WorktreeHistory): Promise<Review> {
@@ -27,6 +29,7 @@ export async function review(history: WorktreeHistory): Promise<Review> {
   const { reviewSteps } = await import("./review_step.ts");
   const waiting = journal.log.after(result.state.through);
   for (let steps: Step[]; (steps = nextFew(waiting)).length > 0;) {
+    noteSpentWork(steps.at(-1)!.files);
     await reviewSteps(steps, { history, result });
     if (isWritable) await keep(result, history);
   }
@@ -47,7 +50,14 @@ export function reviewedSteps(
 }
 
 function nextFew(steps: Iterator<Step>): Step[] {
-  return Array.from({ length: STEPS_AT_ONCE }, () => steps.next().value).filter(Boolean);
+  const few: Step[] = [];
+  for (let files = 0; few.length < AT_ONCE.steps && files < AT_ONCE.files;) {
+    const { value: step, done } = steps.next();
+    if (done) break;
+    few.push(step);
+    files += step.files;
+  }
+  return few;
 }
 
 async function keep({ state, added, losses }: Review, { journal }: WorktreeHistory): Promise<void> {

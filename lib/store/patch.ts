@@ -6,6 +6,7 @@ import type { ObjectFormat } from "../git/repository.ts";
 import { writeTree } from "../git/write_tree.ts";
 import { fileOf, isFileChanged, type RepositorySnapshot } from "../snapshot/snapshot.ts";
 import { encode } from "../system/bytes.ts";
+import { noteSpentWork } from "../system/garbage.ts";
 import type { Scratch } from "./scratch.ts";
 
 /** Lines added and removed; absent for a binary or very large file. */
@@ -41,6 +42,7 @@ export function fileDifferences({ changes }: RepositorySnapshot): Difference[] {
 /** Prepares a patch from trees of the changed paths alone, so its cost follows the change. */
 export async function preparePatch(differences: Difference[], source: PatchSource): Promise<Patch> {
   const { scratch, format, objectFolders } = source;
+  noteSpentWork(differences.length);
   const plain = scratch.reader(format, objectFolders);
   const oids = differences.flatMap(({ from, to }) => [from?.oid ?? [], to?.oid ?? []].flat());
   const objects = await describeObjects(plain, oids);

@@ -8,8 +8,9 @@ import { parseJson } from "../system/json.ts";
 import { repairPools } from "./repair.ts";
 import type { Transaction } from "./transaction.ts";
 
-/** A snapshot can be megabytes, so only the last few are kept. */
-const MOST_KEPT = 8;
+/** Only the last few values are kept, and fewer once one has been large. */
+const MOST_KEPT = { small: 8, large: 2 };
+const LARGE = 2 ** 18;
 
 /** Stored content is missing, or is not what was saved. */
 export class Damaged extends Failure {}
@@ -18,11 +19,15 @@ export class Damaged extends Failure {}
 export async function preload(transaction: Transaction, oids: (string | undefined)[]) {
   const { values } = transaction;
   const wanted = [...new Set(oids)].filter((oid) => oid && !values.has(oid)) as string[];
-  for (const oid of [...values.keys()].slice(0, -MOST_KEPT)) {
-    if (!oids.includes(oid)) values.delete(oid);
-  }
+  const keepOnly = (most: number) => {
+    for (const oid of [...values.keys()].slice(0, -most)) {
+      if (!oids.includes(oid)) values.delete(oid);
+    }
+  };
+  keepOnly(MOST_KEPT.small);
   try {
     for await (const [oid, bytes] of readObjects(transaction.reader("sha1"), wanted)) {
+      if (bytes.length > LARGE) keepOnly(MOST_KEPT.large - 1);
       values.set(oid, parseJson(decode(bytes)));
     }
   } catch (error) {

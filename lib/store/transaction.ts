@@ -5,7 +5,7 @@ import { encode } from "../system/bytes.ts";
 import { Failure } from "../system/failure.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { isInside } from "../system/home.ts";
-import { noteSpentBuffers } from "../system/spent_buffers.ts";
+import { noteSpentBuffers } from "../system/garbage.ts";
 import { packsIn, type Pool } from "./pool.ts";
 import { Scratch, type ScratchOptions } from "./scratch.ts";
 import type { Store } from "./store.ts";

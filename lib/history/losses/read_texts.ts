@@ -9,7 +9,7 @@ import type { Text } from "./words.ts";
 export type Texts = (file: Pick<Entry, "oid"> | undefined) => Text;
 
 /** How many bytes of text are in memory at a time. */
-const BATCH_SIZE = 8 * 2 ** 20;
+const BATCH_SIZE = 2 * 2 ** 20;
 /** With more branches and files than this, the rest of the branches are not searched. */
 const MOST_LOOKUPS = 20_000;
 
