@@ -13,7 +13,7 @@ const OWN_ENTRIES = new Map<string | undefined, EntryPoint>([
   ["undo", "main_bring_back"],
 ]);
 
-// There is no `Deno.exit()` at the end: Deno would have no time to keep the compiled code.
+// Only what has waited for something ends in `Deno.exit()`: before that, Deno has not kept the compiled code.
 const [name, ...rest] = Deno.args;
 if (name === "usage-guard" && rest[0] !== "--help") {
   await runHook({ limitHit: rest.includes("--limit-hit") });

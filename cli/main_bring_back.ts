@@ -6,4 +6,4 @@ import { runCommand } from "./run_command.ts";
 
 const [name, ...args] = Deno.args;
 const command = { recover, restore, undo }[name as "recover" | "restore" | "undo"];
-Deno.exitCode = await runCommand(args, { call: `specweave ${name}`, command });
+Deno.exit(await runCommand(args, { call: `specweave ${name}`, command }));

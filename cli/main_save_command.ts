@@ -4,4 +4,4 @@ import { runCommand } from "./run_command.ts";
 
 const code = await runCommand(Deno.args.slice(1), { call: "specweave save", command });
 // Saving may have set the code that asks the launcher for a worker.
-if (code !== 0) Deno.exitCode = code;
+Deno.exit(code || Deno.exitCode);

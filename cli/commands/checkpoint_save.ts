@@ -1,5 +1,4 @@
-import type { Step } from "../../lib/snapshot/step.ts";
-import { handToWorker, startWorker } from "../../lib/auto/request.ts";
+import { handToWorker } from "../../lib/auto/request.ts";
 import { confined } from "../../lib/auto/sandbox.ts";
 import { redactNote } from "../../lib/history/redact_note.ts";
 import { displaySkips } from "../../lib/snapshot/snapshot.ts";
@@ -20,7 +19,9 @@ export default defineCommand({
     const saved = await withProgress("Saving", () => confined("saveNow", input));
     const { step, worktree } = saved;
     // A script reads the receipt's files at once. Otherwise a worker writes them.
-    const receipt = flags.json ? await writeReceiptNow(saved, directory) : undefined;
+    const receipt = flags.json
+      ? await (await import("../receipt_now.ts")).writeReceiptNow(saved, directory)
+      : undefined;
     if (!receipt) {
       handToWorker([{
         ...await identify(worktree, step.session),
@@ -40,15 +41,3 @@ export default defineCommand({
     };
   },
 });
-
-async function writeReceiptNow(saved: { step: Step; worktree: string }, directory: string) {
-  const [{ openContext }, { publishSave }, { isUpkeepDue }] = await Promise.all([
-    import("../../lib/frameworks/open_context.ts"),
-    import("../../lib/history/publish_step.ts"),
-    import("../../lib/store/upkeep_due.ts"),
-  ]);
-  const context = await openContext({ directory });
-  const receipt = await publishSave(context, saved);
-  if (isUpkeepDue(context.store)) startWorker();
-  return receipt;
-}

@@ -1,13 +1,15 @@
 // Before a file is overwritten its very bytes are held, even where git calls it unchanged.
 import { byPath, type GitPath } from "../git/git_path.ts";
-import type { ObjectFormat } from "../git/repository.ts";
+import { isEnabled, type ObjectFormat } from "../git/repository.ts";
 import { keyedByPath } from "../snapshot/path_state.ts";
 import {
   type Change,
+  partAt,
   partHolding,
   privateFiles,
   type RepositorySnapshot,
   type Skip,
+  type Snapshot,
 } from "../snapshot/snapshot.ts";
 import { NEVER_SAVED } from "./budget.ts";
 import type { Capture } from "./capture.ts";
@@ -20,12 +22,20 @@ import { asGitSeesIt } from "./read_changes.ts";
 export interface Wanted {
   paths?: Iterable<GitPath> | undefined;
   privatePaths?: Iterable<GitPath> | undefined;
+  /** A checkpoint. What it knows of the commit that is checked out spares listing the index. */
+  saved?: Snapshot | undefined;
+}
+
+interface Place {
+  captured: Capture;
+  part: RepositorySnapshot;
+  saved: Snapshot | undefined;
 }
 
 /** The capture with those of the files that exist held too, or else listed as skipped. */
 export async function withSafetyCopies(
   captured: Capture,
-  { paths = [], privatePaths = [] }: Wanted,
+  { paths = [], privatePaths = [], saved }: Wanted,
 ): Promise<Capture> {
   const { snapshot, job } = captured;
   const skipped = [...snapshot.skipped];
@@ -36,7 +46,9 @@ export async function withSafetyCopies(
   );
   const [top, ...nested] = await Array.fromAsync(snapshot.repositories, async (part) => {
     const own = wanted.get(part)?.map((path) => path.slice(part.prefix.length));
-    return own ? { ...part, changes: await withCopies(own, { captured, part, skipped }) } : part;
+    return own
+      ? { ...part, changes: await withCopies(own, { captured, part, skipped, saved }) }
+      : part;
   });
   const held = privateFiles(snapshot);
   // A large one may be held as it was some minutes ago, so all are read again.
@@ -55,7 +67,7 @@ export async function withSafetyCopies(
 
 async function withCopies(
   paths: GitPath[],
-  { captured, part, skipped }: { captured: Capture; part: RepositorySnapshot; skipped: Skip[] },
+  { captured, part, skipped, saved }: Place & { skipped: Skip[] },
 ): Promise<Change[]> {
   const { prefix, format } = part;
   const repository = captured.repositories.get(prefix);
@@ -65,16 +77,19 @@ async function withCopies(
     captured.job.files.inspect(some.map((path) => prefix + path), { exactly });
   const found = await inspect(unread, false);
   const present = unread.filter((path) => found.get(prefix + path)?.kind === "file");
-  const tracked = repository &&
-    await indexEntries(repository.git, new Set(present.filter((path) => !changes.has(path))));
+  const tracked = await entriesOf(present.filter((path) => !changes.has(path)), {
+    captured,
+    part,
+    saved,
+  });
   // Any other name may be only the disk's way to a file that git knows by another spelling.
-  const doubtful = present.filter((path) => !tracked?.has(path));
+  const doubtful = present.filter((path) => !tracked.has(path));
   const exact = await inspect(doubtful, true);
   for (const path of doubtful) if (!exact.has(prefix + path)) found.delete(prefix + path);
   const files = await read(found, { captured, format, skipped });
   for (const [fromTop, file] of files) {
     const path = fromTop.slice(prefix.length);
-    const { entry: base, tag } = tracked?.get(path) ?? {};
+    const { entry: base, tag } = tracked.get(path) ?? {};
     const flag = tag === "h"
       ? "assume-unchanged"
       : /s/i.test(tag ?? "")
@@ -92,9 +107,25 @@ async function withCopies(
   }
   // A tracked file that git calls unchanged is safe in its commit.
   const isSafe = ({ path }: Skip) =>
-    path.startsWith(prefix) && tracked?.has(path.slice(prefix.length));
+    path.startsWith(prefix) && tracked.has(path.slice(prefix.length));
   skipped.splice(0, Infinity, ...skipped.filter((skip) => !isSafe(skip)));
   return [...changes.values()].sort(byPath);
+}
+
+/** The index's entries for paths that git calls unchanged, which are HEAD's. */
+async function entriesOf(
+  paths: GitPath[],
+  { captured, part: { prefix, head }, saved }: Place,
+): ReturnType<typeof indexEntries> {
+  const repository = captured.repositories.get(prefix);
+  if (!repository) return new Map();
+  const then = saved && partAt(saved, prefix);
+  const known = keyedByPath(then?.git && then.head === head ? then.changes : []);
+  const hasMarks = captured.hidesFiles.has(prefix) || isEnabled(repository, "core.sparsecheckout");
+  if (hasMarks || !paths.every((path) => known.get(path)?.base)) {
+    return await indexEntries(repository.git, new Set(paths));
+  }
+  return new Map(paths.map((path) => [path, { entry: known.get(path)!.base!, tag: "H" }]));
 }
 
 async function read(

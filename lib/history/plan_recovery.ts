@@ -108,6 +108,7 @@ async function planWith(
   state.captured = await withSafetyCopies(state.captured, {
     paths: pathsOf(open),
     privatePaths: pathsOf(hidden),
+    saved: files[0]?.from,
   });
   await wishForFiles({ committed, files }, state);
   for (const loss of canChangeGit(present) ? losses : []) {

@@ -66,7 +66,10 @@ export async function wishForFiles(
     // On a clash the present file stays, and the lost version is in its commit again.
     state.wishes.files.set(file.path, merged === "clash" ? presentAt(file) : merged);
   }
-  const obstacleTo = await findObstacles([...byPath.keys()], state);
+  const obstacleTo = await findObstacles(
+    [...byPath].filter(([, [file]]) => !presentAt(file!)).map(([path]) => path),
+    state,
+  );
   const lostFolders = new Set(byPath.keys().flatMap(foldersOf));
   const savedFiles = new Map<Snapshot, Map<GitPath, FileEntry>>();
   for (const [path, [newest, ...older]] of byPath) {

@@ -29,6 +29,7 @@ export async function planRestore(target: Snapshot, given: PlanOptions): Promise
   const captured = await withSafetyCopies(given.captured, {
     paths: [...allChanges(target).map(([path]) => path), ...reversal?.touched ?? []],
     privatePaths: privateFiles.keys(),
+    saved: target,
   });
   const options = { ...given, captured };
   const removable = await repositoriesToRemove(options);

@@ -71,6 +71,11 @@ export class Transaction extends Scratch {
     return oid;
   }
 
+  /** Says that a value may be what a stored blob of JSON holds, which then need not be read. */
+  async mayHold(value: unknown): Promise<void> {
+    this.values.set(await blobId(encode(JSON.stringify(value)), "sha1"), value);
+  }
+
   /** The object folder whose packs {@linkcode commit} takes. */
   pendingObjects(format: ObjectFormat): string {
     return this.#pending.getOrInsertComputed(format, () => {

@@ -42,6 +42,8 @@ export async function* listLosses(scene: Scene, { all = false } = {}): AsyncGene
     released,
     cause: cause.by === "specweave" ? { by: "user" as const } : cause,
   };
+  // Mostly the last step has seen the present.
+  await history.transaction.mayHold(captured.snapshot);
   const { found } = state.baseline || state.unfinished.length > 0
     ? await lossesSince(since, { history, state })
     : { found: [] };
