@@ -3,5 +3,3 @@ import { serveJobs } from "../lib/auto/serve_jobs.ts";
 import { WORKER_JOBS } from "../lib/auto/worker_jobs.ts";
 
 serveJobs(WORKER_JOBS);
-// Deno loads this at its first use. Now the thread would only be waiting for its first job.
-Deno.Command;

@@ -41,6 +41,8 @@ function isConfinedByLauncher(): boolean {
 /** A thread with those permissions. */
 export class Sandbox<Jobs extends Record<string, Job>> implements Disposable {
   readonly #thread: Worker;
+  readonly #waiting = new Map<number, PromiseWithResolvers<Answer>>();
+  #orders = 0;
 
   /** Starts the thread on `entry`, which must listen as soon as it is loaded. */
   constructor(entry: string) {
@@ -52,21 +54,24 @@ export class Sandbox<Jobs extends Record<string, Job>> implements Disposable {
       type: "module",
       deno: { permissions: { read: true, env: true, sys: true, write, run: ["git"], net: false } },
     });
+    this.#thread.onmessage = ({ data }) => this.#waiting.get(data.number)?.resolve(data);
+    this.#thread.onerror = (event) => {
+      event.preventDefault();
+      for (const { reject } of this.#waiting.values()) reject(new Error(event.message));
+    };
   }
 
-  /** Runs one job at a time in the thread. */
+  /** Runs a job in the thread. Jobs begin in the order in which they are given. */
   async run<Name extends keyof Jobs>(
     job: Name,
     input: Parameters<Jobs[Name]>[0],
   ): Promise<Awaited<ReturnType<Jobs[Name]>>> {
-    const { promise, resolve, reject } = Promise.withResolvers<Answer>();
-    this.#thread.onmessage = ({ data }) => resolve(data);
-    this.#thread.onerror = (event) => {
-      event.preventDefault();
-      reject(new Error(event.message));
-    };
-    this.#thread.postMessage({ job, input });
-    return valueOf<ReturnType<Jobs[Name]>>(await promise);
+    const [number, answer] = [this.#orders++, Promise.withResolvers<Answer>()];
+    this.#waiting.set(number, answer);
+    this.#thread.postMessage({ job, input, number });
+    return valueOf<ReturnType<Jobs[Name]>>(
+      await answer.promise.finally(() => this.#waiting.delete(number)),
+    );
   }
 
   [Symbol.dispose](): void {

@@ -12,10 +12,15 @@ export interface Order {
 /** What it sends back. An error is data too, since each bundle has a `Failure` class of its own. */
 export type Answer = { value: unknown } | { error: { message: string; hint: string | undefined } };
 
+/** Tells which order an answer is to. */
+export interface Numbered {
+  number: number;
+}
+
 interface Thread {
-  onmessage(event: MessageEvent<Order>): void;
+  onmessage(event: MessageEvent<Order & Numbered>): void;
   onunhandledrejection(event: Event): void;
-  postMessage?(answer: Answer): void;
+  postMessage?(answer: Answer & Numbered): void;
 }
 
 /** Answers jobs, if this is a sandbox's thread. It gives the same service as a function. */
@@ -32,7 +37,8 @@ export function serveJobs(jobs: Record<string, Job>): (order: Order) => Promise<
   // A failed job's parallel steps can fail after it. That must not end the thread, or the hook.
   thread.onunhandledrejection = (event) => event.preventDefault();
   if (thread.postMessage) {
-    thread.onmessage = async ({ data }) => thread.postMessage!(await answer(data));
+    thread.onmessage = async ({ data }) =>
+      thread.postMessage!({ ...await answer(data), number: data.number });
   }
   return answer;
 }

@@ -14,14 +14,15 @@ import { intervalOf, readSetting } from "../store/setting.ts";
 import { encode } from "../system/bytes.ts";
 import { messageOf } from "../system/failure.ts";
 import { exists, remove } from "../system/files.ts";
-import { homeDir, IS_WINDOWS, isAbsolutePath } from "../system/home.ts";
+import { homeDir, IS_WINDOWS } from "../system/home.ts";
 import { tryLock } from "../system/lock.ts";
 import { entryPoint } from "../system/self_command.ts";
 import { delay, outlasts } from "../system/time.ts";
 import { formatDuration } from "../system/units.ts";
+import { readWords } from "./read_words.ts";
 import { type HookRequest, startWorker, WORKER_COMMAND } from "./request.ts";
 import { Sandbox } from "./sandbox.ts";
-import type { Batch, WORKER_JOBS } from "./worker_jobs.ts";
+import type { WORKER_JOBS } from "./worker_jobs.ts";
 
 type WorkerSandbox = Sandbox<typeof WORKER_JOBS>;
 /** The way to the process that looks after a worker on Windows. */
@@ -100,8 +101,13 @@ async function serve(
   const { hash, worktree, directory } = requests.at(-1)!;
   const { limits: { deadline }, problem } = readLimits();
   const save = async () => {
-    const batch = await prepare(requests);
-    await sandbox.run("saveBatch", batch);
+    const saving = sandbox.run("saveBatch", { requests, interval: intervalOf(readSetting()) });
+    // Both end before the next batch begins, which must never be given this one's words.
+    await Promise.allSettled([
+      saving,
+      readWords(requests).then((words) => sandbox.run("tell", words)),
+    ]);
+    await saving;
     // What the frameworks write lies outside the folder that the sandbox may write to.
     if (requests.some(({ payload }) => payload)) await EXTENSIONS.afterSave(directory);
   };
@@ -116,37 +122,6 @@ async function serve(
   } catch (error) {
     recordError(worktree, messageOf(error));
   }
-}
-
-/** Reads the transcript and the frameworks' files. Nothing that goes wrong here may stop the save. */
-async function prepare(requests: HookRequest[]): Promise<Batch> {
-  const { directory, worktree } = requests.at(-1)!;
-  const batch: Batch = {
-    requests,
-    notes: undefined,
-    edited: [],
-    interval: intervalOf(readSetting()),
-  };
-  const events = requests.flatMap(({ payload, trigger }) => payload ? [{ payload, trigger }] : []);
-  if (events.length === 0 && !requests.some(({ savedAs }) => savedAs)) return batch;
-  const [session, described] = await Promise.all([
-    events.length > 0
-      ? import("../document/read_session.ts").then(({ readSession }) => readSession(events)).catch(
-        () => undefined,
-      )
-      : undefined,
-    EXTENSIONS.describe(directory),
-  ]);
-  return {
-    ...batch,
-    notes: {
-      ...described,
-      conversation: session?.notes,
-      directory: directory === worktree ? undefined : directory,
-    },
-    edited: session?.edited.map((path) => isAbsolutePath(path) ? path : `${directory}/${path}`) ??
-      [],
-  };
 }
 
 /** Ends this process and all that it has started. A new worker takes what is left in the queue. */

@@ -5,23 +5,20 @@ import { noteStep, publishStep } from "../history/publish_step.ts";
 import { review } from "../history/review.ts";
 import { saveStep } from "../history/save_step.ts";
 import { WorktreeHistory } from "../history/worktree_history.ts";
-import type { Notes, Step } from "../snapshot/step.ts";
+import type { Step } from "../snapshot/step.ts";
 import { openStore } from "../store/open_store.ts";
 import { hasFiles, peekReceipt } from "../store/receipt_files.ts";
 import { Store } from "../store/store.ts";
 import { noteSpentWork } from "../system/garbage.ts";
 import type { Target } from "../tools/event.ts";
+import type { Words } from "./read_words.ts";
 import { eventOf, type HookRequest } from "./request.ts";
 import { saveReached } from "./save_reached.ts";
 import { aimAt, placeTargets } from "./targets.ts";
 
-/** One identity's requests, oldest first, and what was read for them outside the sandbox. */
-export interface Batch {
+/** One identity's requests, oldest first. */
+interface Batch {
   requests: HookRequest[];
-  /** Absent if none of them has a document. */
-  notes: Notes | undefined;
-  /** The files that the transcript says were edited, by absolute path. */
-  edited: string[];
   /** The least time between two receipts of ordinary turns, in milliseconds. */
   interval: number;
 }
@@ -30,17 +27,26 @@ export interface Batch {
 const TELLING_FIRST = ["limit", "turn", "interrupt", "manual", "session-end", "session-start"];
 
 /** What the worker's sandbox can be asked to do. */
-export const WORKER_JOBS = { saveBatch, tidy };
+export const WORKER_JOBS = { saveBatch, tell, tidy };
+
+/** The files are saved while the transcript is still being read, outside the sandbox. */
+let told = Promise.withResolvers<Words>();
+
+/** Gives the batch that is under way the words for its document. */
+function tell(words: Words): void {
+  told.resolve(words);
+}
 
 /** Saves a step for each request, which mostly share one capture, and then any receipt that is due. */
-async function saveBatch({ requests, notes, edited, interval }: Batch): Promise<void> {
+async function saveBatch({ requests, interval }: Batch): Promise<void> {
+  const { promise: words } = told = Promise.withResolvers();
   const { worktree, hash } = requests[0]!;
   using history = await WorktreeHistory.open({ store: Store.open() }, { worktree, create: true });
   const steps: Step[] = [];
   for (const request of requests) {
     const step = request.savedAs !== undefined
       ? history.journal!.log.at(request.savedAs)
-      : await saveRequest(history, { request, edited: request.payload ? edited : [] });
+      : await saveRequest(history, { request, words });
     if (step) steps.push(step);
     noteSpentWork(step?.files ?? 0);
   }
@@ -50,7 +56,7 @@ async function saveBatch({ requests, notes, edited, interval }: Batch): Promise<
   if (telling && last) {
     const step = await noteStep(history, {
       step: telling.id === last.id ? telling : last,
-      notes: notes ?? {},
+      notes: (await words).notes,
     });
     const isOrdinary = steps.every(({ trigger }) =>
       !["limit", "manual", "session-end", "session-start"].includes(trigger)
@@ -64,19 +70,22 @@ async function saveBatch({ requests, notes, edited, interval }: Batch): Promise<
 
 async function saveRequest(
   history: WorktreeHistory,
-  { request, edited }: { request: HookRequest; edited: string[] },
+  { request, words }: { request: HookRequest; words: Promise<Words> },
 ): Promise<Step> {
   const aimed = async (given: Target[] = []) => {
     const targets = await placeTargets(given);
     return aimAt(history.worktree, { request: { ...request, targets }, isOrigin: true });
   };
   const aim = await aimed(request.targets);
-  const transcript = await aimed(edited.map((path) => ({ kind: "path", path })));
+  const withTranscript = async () => {
+    const named = await aimed((await words).edited.map((path) => ({ kind: "path", path })));
+    return [...aim.edited, ...named.edited];
+  };
   const event = { ...eventOf(request), byWorker: true };
   const { step, captured } = await saveStep(history, {
     event,
     targets: request.trigger === "before-call" ? aim.targets : [],
-    edited: [...aim.edited, ...transcript.edited],
+    edited: request.payload ? withTranscript : aim.edited,
     automatic: true,
   });
   if (request.trigger === "after-call") {

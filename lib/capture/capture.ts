@@ -125,7 +125,7 @@ async function captureOnce(
     hasGit: layout !== undefined,
     isDamaged: damage !== undefined,
   });
-  const only = why ? namedFiles(job) : undefined;
+  const only = why ? await namedFiles(job) : undefined;
   const parts = (await captureRepository(layout, { job, prefix: "", only }))
     .sort((a, b) => a.snapshot.prefix < b.snapshot.prefix ? -1 : 1);
   const ignored = parts.flatMap(({ ignored }) => ignored);
@@ -181,7 +181,8 @@ async function cacheAfter(
 }
 
 /** The files that a session has edited: those that the caller names, and those of the last save. */
-function namedFiles({ previous, edited = [] }: Job): GitPath[] {
+async function namedFiles({ previous, edited = [] }: Job): Promise<GitPath[]> {
+  const named = typeof edited === "function" ? await edited() : edited;
   const earlier = new Set(Object.keys(previous.files)).difference(new Set(previous.private));
-  return [...earlier.union(new Set(edited))].filter((path) => !isAbsolutePath(path));
+  return [...earlier.union(new Set(named))].filter((path) => !isAbsolutePath(path));
 }

@@ -19,7 +19,7 @@ export interface CaptureOptions {
   /** Nobody asked for this save, so a large or personal folder is not taken whole. */
   automatic?: boolean | undefined;
   /** The files to take where a folder is not taken whole, besides those of the last save. */
-  edited?: readonly GitPath[] | undefined;
+  edited?: readonly GitPath[] | (() => Promise<GitPath[]>) | undefined;
   /** Files and folders that a call may destroy. They are saved even where git does not see them. */
   targets?: readonly GitPath[] | undefined;
   /** Files and folders to hold as private copies even where git does see them. */

@@ -109,7 +109,8 @@ function hasSeenAll(
   const watched = new Set(last.watched?.map(({ path }) => path));
   const wasUnseen = isUnseen(last.unseen ?? [""]);
   const isMissing = (path: GitPath) => wasUnseen(path) && !watched.has(path);
-  return isWhole && !targets.some(isMissing) && !(last.capture?.isPartial && edited.length > 0);
+  const mayNameMore = typeof edited === "function" || edited.length > 0;
+  return isWhole && !targets.some(isMissing) && !(last.capture?.isPartial && mayNameMore);
 }
 
 function sameState({ snapshot, branch, head, files, unpushed, skipped, readAt }: Step) {
