@@ -84,6 +84,7 @@ export async function recover(context: Context, options: RecoverOptions): Promis
     ? undefined
     : await lossesNamed(context, { id: options.id, here, opened, places });
   const { chosen, others } = await choose(losses, named);
+  const missed = missedLately(here.history, { chosen });
 
   const planned: { scene: Scene; own: OpenLoss[]; plan: Plan; recovery: Recovery }[] = [];
   for (const [scene, own] of Map.groupBy(chosen, (loss) => loss.scene)) {
@@ -131,7 +132,7 @@ export async function recover(context: Context, options: RecoverOptions): Promis
   return {
     recoveries: planned.map(({ recovery }) => recovery),
     others: others.map(summaryOf),
-    missed: missedLately(here.history, { chosen }),
+    missed,
     notSaved: displaySkips(here.present.captured.snapshot.skipped),
   };
 }

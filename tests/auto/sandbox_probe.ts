@@ -14,8 +14,9 @@ const ATTEMPTS = {
 };
 
 if ("WorkerGlobalScope" in globalThis) {
-  self.onmessage = async ({ data: { job, input } }) =>
+  self.onmessage = async ({ data: { job, input, number } }) =>
     self.postMessage({
+      number,
       value: await Promise.try(ATTEMPTS[job], input).then(() => "allowed", ({ name }) => name),
     });
 } else {
