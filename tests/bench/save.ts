@@ -2,6 +2,7 @@
 import { startAgent } from "../support/agent.ts";
 import { Machine } from "../support/machine.ts";
 import { libraryCall, shellLine, turnEnd, waitedSave, yardsticks } from "./cases.ts";
+import { onlyPublishing } from "./floors.ts";
 import { count, medians, sized } from "./measure.ts";
 import { saveMemory } from "./memory.ts";
 import { peerCases } from "./peers.ts";
@@ -58,6 +59,7 @@ async function saveRows(machine, edit, { rounds = 15, least = {}, withMemory = f
     command: { ...shellLine(machine, "specweave save"), before: edit, every: 3 },
     library: { ...libraryCall(machine, "saveCheckpoint"), before: edit, every: 3 },
     receipt: { ...turnEnd(agent), before: edit, every: 3 },
+    floor: { ...onlyPublishing(machine), before: edit, every: 3 },
     ...peers,
   }, { rounds: sized(rounds, 1) });
   return [
@@ -66,8 +68,10 @@ async function saveRows(machine, edit, { rounds = 15, least = {}, withMemory = f
       fasterThan("The same", time.waited, { name, other: time[name], least: least[name] })
     ),
     inStarts("`save`", time.command, time, WAITED_GOAL),
-    inStarts("`saveCheckpoint` in `mod.ts`, the call alone", time.library, time, WAITED_GOAL),
+    // It returns with the receipt, its document and its diff on disk.
+    receiptRow("`saveCheckpoint` in `mod.ts`, the call alone", time.library, time),
     receiptRow("Turn's end to `current.json`", time.receipt, time),
+    receiptRow("Floor: a script that only starts a worker, its thread and git", time.floor, time),
     ...withMemory ? await saveMemory(agent, "the same change", edit) : [],
   ];
 }

@@ -1,17 +1,22 @@
 // The losses that can be seen from one worktree: its own, and those of the worktrees around it.
 import type { Journal } from "../../store/journal.ts";
+import { preload } from "../../store/read_stored.ts";
+import { readLoss } from "./close_losses.ts";
 import { describeWork } from "./find_losses.ts";
 import { noteWentWithoutLoss, wentWithoutLoss } from "./gone_worktree.ts";
-import type { LostWork } from "../../snapshot/loss.ts";
+import type { Loss, LostWork } from "../../snapshot/loss.ts";
 import { locate } from "../../snapshot/snapshot.ts";
 import { relativeTo } from "../../system/home.ts";
 import { leftBehind } from "../find_checkpoint.ts";
 import { capturePresent } from "../present.ts";
 import { relatedWorktrees } from "../related.ts";
 import { review } from "../review.ts";
-import { isOpen } from "../review_state.ts";
+import { isOpen, type Review } from "../review_state.ts";
 import { type Context, WorktreeHistory } from "../worktree_history.ts";
 import { listLosses, type OpenLoss, type Scene, stillMissing } from "./open_losses.ts";
+
+/** One to recover, and the others that `recover` names. */
+const MOST_AHEAD = 6;
 
 /** What to look for. */
 export interface LossSurvey {
@@ -54,10 +59,22 @@ export async function surveyLosses(
 /** Reviews a worktree and reads its present state. */
 export async function sceneOf(history: WorktreeHistory): Promise<Scene> {
   const [result, present] = await Promise.all([
-    review(history),
+    review(history).then((result) => withNewestLosses(result, history)),
     capturePresent(history, { runFilters: true }),
   ]);
   return { history, result, present, home: history };
+}
+
+/** Loads what a recovery is likely to need, for which there is time while `git status` runs. */
+async function withNewestLosses(result: Review, history: WorktreeHistory): Promise<Review> {
+  const losses = new Map(result.losses);
+  let newest: Loss | undefined;
+  for (const { key } of result.state.losses.filter(isOpen).slice(-MOST_AHEAD)) {
+    newest = await readLoss(key, { history, result });
+    if (newest) losses.set(key, newest);
+  }
+  await preload(history.transaction, [newest && history.journal!.log.at(newest.before)?.snapshot]);
+  return { ...result, losses };
 }
 
 /** A deleted checkout's history, with a new clone of it as its present. */
