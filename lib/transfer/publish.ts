@@ -7,6 +7,7 @@ import { buildCommit, type CommitOptions } from "./build_commit.ts";
 import { quarantine } from "./choose_remote.ts";
 import type { Pushed } from "./handoff_types.ts";
 import { movePointer, pushHandoff } from "./push.ts";
+import { refuseExcludedCommits } from "./refuse_excluded.ts";
 import { refuseSuspects } from "./refuse_suspects.ts";
 import { type IsAllowed, scanOutgoing } from "./scan_outgoing.ts";
 import type { Selection } from "./select_edits.ts";
@@ -22,7 +23,7 @@ interface Options extends Omit<CommitOptions, "travelling" | "plan"> {
 
 /** Builds the handoff's commit, checks it for secrets, and pushes it. */
 export async function publish(
-  { travelling, behind, plan }: Selection,
+  { travelling, behind, excluded, plan }: Selection,
   options: Options,
 ): Promise<Pushed> {
   const { repository, remote, transaction, ref, dryRun, isAllowed } = options;
@@ -47,6 +48,7 @@ export async function publish(
   const branches = dryRun ? undefined : await orStaysHere(remote.branches(), remote);
   if (isAllowed !== "all") {
     const published = await publishedCommits(repository, { remote, branches });
+    await refuseExcludedCommits(excluded, { repository, published, isAllowed });
     const tips = attached ? [commit, attached] : [commit];
     refuseSuspects(await scanOutgoing(tips, { git: aside, repository, published, isAllowed }));
   }

@@ -19,6 +19,8 @@ export interface Selection {
   /** The planning files that travel, as text by name. */
   plan: Map<string, string>;
   behind: Skip[];
+  /** The paths given to `--exclude`. */
+  excluded: GitPath[];
   /** What git ignores, but for what is generated. */
   ignored: GitPath[];
 }
@@ -35,9 +37,8 @@ export function selectEdits(
   const { repositories: [top, ...nested], skipped } = captured.snapshot;
   const inPlan = (name: string) => PLAN_FOLDER + toGitPath(name);
   const planPaths = [...whole.keys()].map(inPlan);
-  const isExcluded = within(
-    exclude.map((typed) => excludedPath(typed, { captured, directory, planPaths })),
-  );
+  const excluded = exclude.map((typed) => excludedPath(typed, { captured, directory, planPaths }));
+  const isExcluded = within(excluded);
   const plan = new Map(whole.entries().filter(([name]) => !isExcluded(inPlan(name))));
   const isSeenByGit = outside(captured.ignored);
   // Commits are pushed whatever their size, and nothing outside the worktree is even named.
@@ -74,7 +75,7 @@ export function selectEdits(
     partial: false,
   };
   const ignored = captured.ignored.filter((path) => !isGenerated(path));
-  return { snapshot, travelling, plan, behind, ignored };
+  return { snapshot, travelling, plan, behind, excluded, ignored };
 }
 
 /** A path that matches nothing is refused: the file that was meant would be pushed. */

@@ -100,6 +100,18 @@ test("a secret anywhere in what would be published stops the push and is named",
   assert.equal(await onRemote(machine, "git show wip/main:app/.env"), "DEBUG=1");
 });
 
+test("--exclude is refused for what an unpushed commit would carry", async (machine) => {
+  await machine.repository();
+  await machine.sh("mkdir d; echo 1 > d/p; git add d; git commit -qm p; echo 2 | tee d/p > a.txt");
+  await machine.refuses(
+    "handoff --exclude a.txt --exclude d",
+    /Cannot exclude d: unpushed commits/,
+  );
+  assert.equal(await onRemote(machine, "git branch --list 'wip*'"), "");
+  await machine.ok("handoff --exclude a.txt --exclude d --allow d");
+  assert.equal(await onRemote(machine, "git show wip/main:d/p wip/main:a.txt"), "1\na");
+});
+
 test("--allow accepts one finding at a time, and the hint offers each", async (machine) => {
   await machine.repository();
   await machine.sh(
