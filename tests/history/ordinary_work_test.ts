@@ -10,6 +10,8 @@ const DAYS = {
     "mkdir src; mv new.js src/moved.js",
     "tr -d ' ' < src/moved.js | tr '\\n' ' ' | fold -sw 70 > ../formatted; cp ../formatted src/moved.js",
     "head -15 a.txt > top.txt; tail -n +16 a.txt > rest.txt; echo a > a.txt",
+    "cp b.txt b.bak",
+    "rm b.bak",
     "git rm -q b.txt",
     "{ head -c 1 /dev/zero; head -c 900 /dev/urandom; } > out.bin",
     "{ head -c 1 /dev/zero; head -c 900 /dev/urandom; } > out.bin",

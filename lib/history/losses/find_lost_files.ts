@@ -3,12 +3,17 @@ import type { GitPath } from "../../git/git_path.ts";
 import { sameEntry } from "../../git/objects.ts";
 import type { LostFile } from "../../snapshot/loss.ts";
 import { checkedOut, type Sides } from "../../snapshot/path_state.ts";
-import { allChanges, fileOf, isFileChanged } from "../../snapshot/snapshot.ts";
+import {
+  allChanges,
+  fileOf,
+  isFileChanged,
+  type RepositorySnapshot,
+} from "../../snapshot/snapshot.ts";
 import type { Cause } from "../../snapshot/step.ts";
 import { type Comparison, ownFiles, type PartComparison } from "../compare.ts";
 import type { WorktreeHistory } from "../worktree_history.ts";
 import { type Author, authorOf, type Circumstances, judgeFile, keepsAuthor } from "./judge_file.ts";
-import { keptCommits } from "./kept_commits.ts";
+import { blobsInHead, keptCommits } from "./kept_commits.ts";
 import { withoutMoved } from "./moved_lines.ts";
 import { type Texts, versionsIn, withTexts } from "./read_texts.ts";
 import { isSameText, surviving } from "./words.ts";
@@ -42,13 +47,22 @@ export async function findLostFiles(comparison: Comparison, search: Search): Pro
     if (!stagedOnly && authorOf(search.cause) === "built") search.onSameAuthor?.(path);
     return false;
   };
+  // A copy of a committed file is no loss by itself, but comes back with what lay around it.
+  const add = async ({ lost, trivial }: LostFiles, part: RepositorySnapshot) => {
+    const fresh = lost.flatMap(({ base, lost }) => base ? [] : lost.oid);
+    const copies = await blobsInHead(fresh, { part, history: search.history });
+    for (const file of trivial) found.trivial.push(file);
+    for (const file of lost) {
+      found[!file.base && copies.has(file.lost.oid) ? "trivial" : "lost"].push(file);
+    }
+  };
   for (const part of comparison.parts) {
     const reader = search.history.reader(part.before);
     const suspects = suspectsIn(part, search).filter(isGone);
     const { lost, trivial } = await judgeAll(suspects, { ...search, reader });
     const unmoved = await withoutMoved(lost, { reader, others: part.files });
-    found.lost.push(...await withoutCommitted(unmoved, { ...search, reader, part }));
-    found.trivial.push(...trivial);
+    const uncommitted = await withoutCommitted(unmoved, { ...search, reader, part });
+    await add({ lost: uncommitted, trivial }, part.after);
   }
   const suspects = comparison.private.flatMap(({ path, from, to }): Suspect[] =>
     from
@@ -62,11 +76,12 @@ export async function findLostFiles(comparison: Comparison, search: Search): Pro
       }]
       : []
   );
-  const { lost, trivial } = await judgeAll(suspects.filter(isGone), {
-    ...search,
-    reader: search.history.transaction.reader("sha1"),
-  });
-  return { lost: found.lost.concat(lost), trivial: found.trivial.concat(trivial) };
+  const reader = search.history.transaction.reader("sha1");
+  await add(
+    await judgeAll(suspects.filter(isGone), { ...search, reader }),
+    comparison.after.repositories[0],
+  );
+  return found;
 }
 
 /** Whether a later version has at least that `share` of what a lost one had added. */

@@ -26,13 +26,27 @@ export async function presentRefs(
   return [...new Set(await ownGit(part, history)?.lines(list).catch(orNothing))];
 }
 
-/** Whether the repository itself has one of the commits, be it only in a reflog. */
+/** Whether the repository itself has one of the objects, be it only in a reflog. */
 export async function hasAnyOf(
-  commits: string[],
+  objects: string[],
   { part, history }: { part: RepositorySnapshot; history: WorktreeHistory },
 ): Promise<boolean> {
   const git = ownGit(part, history)?.with({ env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: undefined } });
-  return git !== undefined && (await describeObjects(git, commits)).size > 0;
+  return git !== undefined && (await describeObjects(git, objects)).size > 0;
+}
+
+/** Those of some blobs that HEAD's commit has under any name, as it has the content of a backup copy. */
+export async function blobsInHead(
+  blobs: string[],
+  { part, history }: { part: RepositorySnapshot; history: WorktreeHistory },
+): Promise<Set<string>> {
+  // Mostly the repository has none of them, and no tree needs reading.
+  if (!part.head || !await hasAnyOf(blobs, { part, history })) return new Set();
+  const entries = await history.reader(part).records(["ls-tree", "-r", "-z", part.head]).catch(
+    orNothing,
+  );
+  const oids = entries.values().map((entry) => entry.split(/[ \t]/, 3)[2]!);
+  return new Set(blobs).intersection(new Set(oids));
 }
 
 /** The commits in which work would count as kept, the likeliest first. */
