@@ -1,8 +1,10 @@
+import { findWorktree } from "../../lib/git/find_worktree.ts";
 import { undo, type UndoResult } from "../../lib/history/undo.ts";
+import { tildePath } from "../../lib/system/home.ts";
 import { oneLine } from "../../lib/system/text.ts";
 import { CHANGE_FLAGS, runChange } from "../change.ts";
 import { defineCommand } from "../command.ts";
-import { type Line, warningLine } from "../output.ts";
+import { type Line, styled, warningLine } from "../output.ts";
 import { clockTime } from "../views/history.ts";
 import { previewLines, undoCommand } from "../views/preview.ts";
 
@@ -19,6 +21,11 @@ export default defineCommand({
   },
   example: "--dry-run",
   async run({ flags: { yes, "dry-run": dryRun, turn, force }, args: [id], paths, directory }) {
+    const here = findWorktree(directory);
+    const describe = (result: UndoResult): Line[] => [
+      result.worktree !== here && styled("bold", `In ${tildePath(result.worktree)}:`),
+      ...turnLines(result),
+    ];
     const { result, isShown } = await runChange({
       verb: "undo",
       run: (context, options) => undo(context, { ...options, id, turn, force, paths }),
@@ -37,7 +44,7 @@ export default defineCommand({
   },
 });
 
-function describe({ isTurn, at, by, what, changes }: UndoResult): Line[] {
+function turnLines({ isTurn, at, by, what, changes }: UndoResult): Line[] {
   const whose = `${by === "you" ? "Your" : `The ${by}`} ${isTurn ? "turn" : "step"} of ${
     clockTime(at)
   }`;

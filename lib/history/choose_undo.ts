@@ -18,7 +18,8 @@ export interface Undoable {
   allSteps: Step[];
 }
 
-interface Reviewed {
+/** A history and its review. */
+export interface Reviewed {
   history: WorktreeHistory;
   result: Review;
 }
@@ -54,11 +55,17 @@ export function* turnsToUndo(
   }
 }
 
+/** The newest step that an agent made and that has not been undone. */
+export function newestToUndo({ history, result }: Reviewed): Step | undefined {
+  return stepsNotUndone(reviewedSteps(history, result)).next().value;
+}
+
 function alone(step: Step): Undoable {
   return { isTurn: false, steps: [step], allSteps: [step] };
 }
 
-function turnOf(step: Step, { history, result }: Reviewed): Undoable {
+/** The turn that made a step's change. */
+export function turnOf(step: Step, { history, result }: Reviewed): Undoable {
   const turn = step.change?.turn;
   if (turn === undefined) return alone(step);
   const isOwn = ({ change }: Step) => change?.turn === turn && change.by === "agent";
@@ -72,7 +79,7 @@ function turnOf(step: Step, { history, result }: Reviewed): Undoable {
   return steps.length > 0 ? { isTurn: true, steps, allSteps } : { ...alone(step), isTurn: true };
 }
 
-function* stepsNotUndone(newestFirst: Iterable<Step>): Generator<Step> {
+function* stepsNotUndone(newestFirst: Iterable<Step>): Generator<Step, undefined> {
   const undone = new Set<number>();
   const reversed = new Set<string>();
   const undoneTurns = new Set<number | undefined>();

@@ -1,17 +1,21 @@
 // Takes changes back one run of steps at a time, newest first, merging each into the present.
 import type { Capture } from "../capture/capture.ts";
 import { withSafetyCopies } from "../capture/safety_copies.ts";
-import { type GitPath, within } from "../git/git_path.ts";
+import { displayPath, type GitPath, within } from "../git/git_path.ts";
 import { mergeFile } from "../restore/merge_file.ts";
 import { planRestore } from "../restore/plan.ts";
 import type { Plan } from "../restore/plan_types.ts";
 import { movesOf, noWishes, type Wishes, withWishes } from "../restore/target.ts";
 import { stateOf } from "../snapshot/path_state.ts";
-import { allChanges } from "../snapshot/snapshot.ts";
+import { allChanges, locate } from "../snapshot/snapshot.ts";
+import { exists } from "../system/files.ts";
+import { listSome } from "../system/text.ts";
 import { aimedAtBy, isEdit } from "./call_targets.ts";
 import type { Undoable } from "./choose_undo.ts";
 import { withRepair } from "./plan_checkpoint.ts";
 import { capturePresent, type Present } from "./present.ts";
+import type { Recovering } from "./recover_files.ts";
+import { hideIgnored, uncoveredBy } from "./recover_ignored.ts";
 import type { Review } from "./review_state.ts";
 import { type Edit, type Edits, readEdits } from "./undo_edits.ts";
 import { wishForHead } from "./undo_head.ts";
@@ -66,26 +70,61 @@ export function planUndo(context: Context, undoing: Undoing): Promise<UndoPlan> 
     const warnings = [
       ...doubtsAbout(undoing, edits),
       ...paths ? [] : await wishForHead(edits.runs, { ...undoing, wishes }),
-      ...paths ? [] : await wishForOtherRefs(edits.runs, { ...undoing, wishes }),
+      ...paths
+        ? []
+        : await wishForOtherRefs(edits.runs, { ...undoing, wishes, returning: unseen.wanted }),
     ];
-    const target = await withWishes(captured.snapshot, {
-      wishes,
-      readerFor: (part) => history.reader(part),
-    });
-    // Each file to delete is known to be new, however few of the others are saved here.
-    const skipped = target.skipped.filter(({ path }) => !isPartial || path !== "");
-    const plan = await planRestore({ ...target, skipped }, {
+    const state = {
+      history,
       captured,
-      id,
-      growing: context.extensions.growing,
-      moves: movesOf(wishes, captured.snapshot.repositories),
-      mayReplace: (path) => wishes.files.has(path),
+      wishes,
       privateFiles: unseen.wanted,
-    });
+      beside: [] as Recovering["beside"],
+    };
+    const planned = () => planWishes(context, { ...state, id, isPartial });
+    let plan = await planned();
+    const missing = unseen.wanted.keys().filter((path) => !exists(locate(root, path)));
+    // Only a plan tells which rules git will have.
+    if (await hideIgnored(plan, { state, wereIgnored: new Set(missing) })) plan = await planned();
+    warnings.push(...exposures(state.beside, await uncoveredBy(plan)));
     const doubtful = new Set(edits.doubtful.filter(isAsked)).difference(plan.steps);
     plan.spared.push(...spared, ...Array.from(doubtful, (path) => ({ path, reason: DOUBTFUL })));
     return { plan, clashes: [...clashes, ...unseen.clashes], warnings };
   });
+}
+
+async function planWishes(
+  context: Context,
+  { history, captured, wishes, privateFiles, id, isPartial }: Omit<Recovering, "left"> & {
+    id: string;
+    isPartial: boolean;
+  },
+): Promise<Plan> {
+  const target = await withWishes(captured.snapshot, {
+    wishes,
+    readerFor: (part) => history.reader(part),
+  });
+  // Each file to delete is known to be new, however few of the others are saved here.
+  const skipped = target.skipped.filter(({ path }) => !isPartial || path !== "");
+  return await planRestore({ ...target, skipped }, {
+    captured,
+    id,
+    growing: context.extensions.growing,
+    moves: movesOf(wishes, captured.snapshot.repositories),
+    mayReplace: (path) => wishes.files.has(path),
+    privateFiles,
+  });
+}
+
+/** Warnings of the ignored files whose rules are gone. */
+function exposures(moved: Recovering["beside"], uncovered: GitPath[]): string[] {
+  const names = listSome(uncovered.map(displayPath), 5);
+  return [
+    ...moved.map(([path, copy]) =>
+      `${displayPath(path)} is no longer ignored, so it comes back as ${displayPath(copy)}`
+    ),
+    ...uncovered.length > 0 ? [`with this, git no longer ignores ${names}`] : [],
+  ];
 }
 
 /** Merges each edit's earlier version into the present, and gives the files where that clashes. */

@@ -11,7 +11,9 @@ import { exists } from "../system/files.ts";
 import { isAbsolutePath } from "../system/home.ts";
 import type { Recovering } from "./recover_files.ts";
 
-const RULES = "# Made by `specweave recover` for files that git must not see.\n*\n";
+type Wishing = Omit<Recovering, "left">;
+
+const RULES = "# Made by specweave for files that git must not see.\n*\n";
 
 /**
  * Moves the wishes that a plan would put in git's sight, and says whether there were any.
@@ -19,7 +21,7 @@ const RULES = "# Made by `specweave recover` for files that git must not see.\n*
  */
 export async function hideIgnored(
   plan: Plan,
-  { state, wereIgnored }: { state: Recovering; wereIgnored: Set<GitPath> },
+  { state, wereIgnored }: { state: Wishing; wereIgnored: Set<GitPath> },
 ): Promise<boolean> {
   const originals = new Map(state.beside.map(([path, copy]) => [copy, path]));
   const originalOf = (place: GitPath) => {
@@ -46,9 +48,15 @@ export async function hideIgnored(
   return exposed.length > 0;
 }
 
+/** The ignored files and folders that git will see once a plan has changed its rules. */
+export async function uncoveredBy(plan: Plan): Promise<GitPath[]> {
+  const changesRules = plan.steps.keys().some((path) => `/${path}`.endsWith("/.gitignore"));
+  return changesRules ? [...await seenByGit(new Set(plan.captured.ignored), plan)] : [];
+}
+
 async function moveIntoHiding(
   paths: GitPath[],
-  { folder, state }: { folder: GitPath; state: Recovering },
+  { folder, state }: { folder: GitPath; state: Wishing },
 ): Promise<void> {
   const { captured: { root }, history, privateFiles, wishes, beside } = state;
   const wished = [...privateFiles.keys(), ...wishes.files.keys()];

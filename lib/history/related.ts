@@ -11,7 +11,7 @@ export interface Related {
 }
 
 /** How many steps are searched for calls that reached into other worktrees. */
-const RECENT_STEPS = 500;
+export const RECENT_STEPS = 500;
 /** Of those that no such call reached. */
 const MOST_OTHERS = 12;
 

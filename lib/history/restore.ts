@@ -102,8 +102,9 @@ async function worktreeFor(
   context: Context,
   { checkpoint: { journal, first }, here }: { checkpoint: Checkpoint; here: string },
 ): Promise<string> {
-  // `recover` can change another worktree from here, and its reversal has to work from here too.
-  const isReversal = first.purpose?.command === "recover" && isFolder(journal.worktree);
+  // These can change another worktree from here, and their reversal has to work from here too.
+  const command = first.purpose?.command;
+  const isReversal = (command === "recover" || command === "undo") && isFolder(journal.worktree);
   if (journal.worktree === here || isReversal) return journal.worktree;
   if (await isHeirOf(context, { journal, worktree: here })) return here;
   const place = exists(journal.worktree)

@@ -4,14 +4,17 @@ import { isEmpty } from "../restore/apply.ts";
 import { countedPreviewOf, type Preview } from "../restore/preview.ts";
 import { displaySkips } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
+import { tildePath } from "../system/home.ts";
 import { count, listSome, oneLine } from "../system/text.ts";
 import { changeCheckout, checkExpected, lockWorktree } from "./change_checkout.ts";
-import { namedToUndo, turnsToUndo, type Undoable } from "./choose_undo.ts";
+import { namedToUndo, turnsToUndo } from "./choose_undo.ts";
 import { planUndo, type UndoPlan } from "./plan_undo.ts";
-import { capturePresent } from "./present.ts";
+import { capturePresent, type Present } from "./present.ts";
 import type { ChangeOptions } from "./restore.ts";
 import { review } from "./review.ts";
+import type { Review } from "./review_state.ts";
 import { typedPaths } from "./typed_paths.ts";
+import { type Candidate, inOrder, turnsElsewhere } from "./undo_elsewhere.ts";
 import { type Context, WorktreeHistory } from "./worktree_history.ts";
 
 /** What to take back. */
@@ -26,6 +29,8 @@ export interface UndoOptions extends ChangeOptions {
 
 /** What an undo took back, or would. */
 export interface UndoResult {
+  /** Where: another repository, if that is what the turn changed. */
+  worktree: string;
   /** The checkpoint that the turn or step had led to. */
   id: string;
   /** Whether a whole turn was taken back. */
@@ -44,40 +49,57 @@ export interface UndoResult {
   warnings: string[];
 }
 
-type Planned = Undoable & UndoPlan;
+/** A worktree, locked and read. */
+interface Scene {
+  history: WorktreeHistory;
+  result: Review;
+  present: Present;
+}
+
+type Planned = Candidate & UndoPlan & Scene;
 
 const MOST_PASSED_NAMED = 3;
 
 /** Takes back a turn or a step, and keeps all later edits. */
 export async function undo(context: Context, options: UndoOptions): Promise<UndoResult> {
-  const worktree = worktreeOf(context.directory);
-  using _alone = options.dryRun ? undefined : await lockWorktree(context, worktree);
-  using history = await WorktreeHistory.open(context, { worktree });
-  const [result, present] = await Promise.all([
-    review(history),
-    capturePresent(history, { runFilters: true }),
-  ]);
+  using held = new DisposableStack();
+  const enter = async (worktree: string): Promise<Scene> => {
+    if (!options.dryRun) held.use(await lockWorktree(context, worktree));
+    const history = held.use(await WorktreeHistory.open(context, { worktree }));
+    const [result, present] = await Promise.all([
+      review(history),
+      capturePresent(history, { runFilters: true }),
+    ]);
+    return { history, result, present };
+  };
+  const here = await enter(worktreeOf(context.directory));
   const paths = options.paths?.length
-    ? typedPaths(options.paths, { root: present.captured.root, directory: context.directory })
+    ? typedPaths(options.paths, { root: here.present.captured.root, directory: context.directory })
     : undefined;
-  const scene = { history, result, present, paths };
-  const planned = async (undoable: Undoable): Promise<Planned> => ({
-    ...undoable,
-    ...await planUndo(context, { ...scene, ...undoable }),
-  });
+  const planned = async ({ worktree, ...undoable }: Candidate): Promise<Planned> => {
+    const scene = { ...worktree ? await enter(worktree) : here, ...undoable };
+    return { ...scene, ...await planUndo(context, { ...scene, paths }) };
+  };
   const { chosen, passed } = options.id === undefined
-    ? await firstWithChanges(turnsToUndo(scene), planned)
+    ? await firstWithChanges(
+      inOrder(
+        turnsToUndo({ ...here, paths }),
+        paths ? [] : await turnsElsewhere(context, here),
+      ),
+      planned,
+    )
     : {
       chosen: await planned(
-        await namedToUndo(context, { ...scene, id: options.id, isTurn: options.turn }),
+        await namedToUndo(context, { ...here, id: options.id, isTurn: options.turn }),
       ),
       passed: [],
     };
   refuseIfStuck({ ...chosen, clashes: options.force ? [] : chosen.clashes });
-  const { plan, steps, isTurn, warnings } = chosen;
+  const { history, present, plan, steps, isTurn, warnings, alsoChanged = [] } = chosen;
   const { id, at, change } = steps.at(-1)!;
   const what = isTurn ? change?.request : change?.call?.text ?? change?.request;
   const shown = {
+    worktree: history.worktree,
     id,
     isTurn,
     at,
@@ -85,13 +107,21 @@ export async function undo(context: Context, options: UndoOptions): Promise<Undo
     what: what ?? null,
     changes: await countedPreviewOf(plan),
     undoId: null,
-    warnings: [...describePassed(passed), ...warnings],
+    warnings: [
+      ...describePassed(passed),
+      ...warnings,
+      ...alsoChanged.map((other) =>
+        `that turn also changed ${tildePath(other)}; undo again to take that back`
+      ),
+    ],
   };
   if (options.dryRun) return shown;
   checkExpected(options.expected, shown.changes);
   // A turn of which only some files were taken back is still there to be undone. One that was passed
   // over is not: it could clash with the state before it.
-  const done = paths ? [] : [...passed, chosen].flatMap(({ steps }) => steps);
+  const done = paths
+    ? []
+    : [...passed, chosen].filter((turn) => turn.history === history).flatMap(({ steps }) => steps);
   return {
     ...shown,
     undoId: await changeCheckout(context, {
@@ -105,20 +135,20 @@ export async function undo(context: Context, options: UndoOptions): Promise<Undo
 }
 
 /** A turn of which nothing is left to take back, and why, if not just because it is back already. */
-type Passed = Pick<Undoable, "steps"> & { reasons: string[] };
+type Passed = Pick<Planned, "steps" | "history"> & { reasons: string[] };
 
 /** The first turn of which anything is left to take back, and those before it. */
 async function firstWithChanges(
-  turns: Iterable<Undoable>,
-  planned: (turn: Undoable) => Promise<Planned>,
+  turns: Iterable<Candidate>,
+  planned: (turn: Candidate) => Promise<Planned>,
 ): Promise<{ chosen: Planned; passed: Passed[] }> {
   const passed: Passed[] = [];
   for (const turn of turns) {
     const chosen = await planned(turn);
-    const { plan, clashes, warnings, steps } = chosen;
+    const { plan, clashes, warnings, steps, history } = chosen;
     if (!isEmpty(plan) || clashes.length + plan.blocked.length > 0) return { chosen, passed };
     const kept = displaySkips(plan.spared).map(({ path, reason }) => `${path} stays: ${reason}`);
-    passed.push({ steps, reasons: [...warnings, ...kept.slice(0, MOST_PASSED_NAMED)] });
+    passed.push({ steps, history, reasons: [...warnings, ...kept.slice(0, MOST_PASSED_NAMED)] });
   }
   const cause = describePassed(passed).join("; ") ||
     "no turn here has changed anything that is not undone yet";

@@ -1,10 +1,11 @@
 // An undo takes back what a turn did to the stashes, and to the branches besides HEAD's.
 import { clashes } from "../git/branch_name.ts";
 import type { Git } from "../git/git.ts";
+import type { GitPath } from "../git/git_path.ts";
 import { describeObjects, isAncestor, readRefs } from "../git/objects.ts";
 import { hasCommits } from "../git/range.ts";
 import type { Repository } from "../git/repository.ts";
-import type { Stash } from "../git/stashes.ts";
+
 import { worktreeOn } from "../git/worktrees.ts";
 import type { Wishes } from "../restore/target.ts";
 import { partAt, type RepositorySnapshot } from "../snapshot/snapshot.ts";
@@ -15,12 +16,15 @@ import type { Undoable } from "./choose_undo.ts";
 import type { Present } from "./present.ts";
 import type { Edits } from "./undo_edits.ts";
 import { remoteTips, wouldUnpush } from "./undo_head.ts";
+import { stashesOf, stashesToDrop, without } from "./undo_stashes.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
 
 interface Undoing extends Undoable {
   history: WorktreeHistory;
   present: Present;
   wishes: Wishes;
+  /** The private files that come back. */
+  returning: ReadonlyMap<GitPath, unknown>;
 }
 
 /** Adds to the wished moves, once it is decided where HEAD goes. Gives warnings. */
@@ -45,10 +49,10 @@ export async function wishForOtherRefs(runs: Edits["runs"], undoing: Undoing): P
     const changed = [...tipsOf(before)].map(([name, was]) => ({ name, was, left: left.get(name) }))
       .filter(({ name, was, left }) => was !== left && name !== move.branch);
     const gone = without(without(stashesOf(before), after), now);
-    const made = runs.flatMap((run) => stashesMade(run, prefix));
+    const appeared = without(stashesOf(now), before);
+    const made = await stashesToDrop(appeared, { ...undoing, part: now, warnings });
     const stashes = [
-      ...stashesOf(now).filter(({ oid }) => made.some((stash) => stash.oid === oid))
-        .map((stash) => ({ ...stash, action: "drop" as const })),
+      ...made.map((stash) => ({ ...stash, action: "drop" as const })),
       ...gone.toReversed().map((stash) => ({ ...stash, action: "add" as const })),
     ];
     if (changed.length + stashes.length === 0) continue;
@@ -88,10 +92,9 @@ async function branchesBack(
       ? !isBusy && (from === left || await isAncestor(reader, [from, to])) &&
         !await wouldUnpush({ from, to }, { reader, refs })
       : !clashes(name, refs.keys());
+    const short = to.slice(0, 7);
     if (isFree) branches.push({ name, from, to });
-    else {warnings.push(
-        `branch ${name} does not go back to ${to.slice(0, 7)}: other work is in the way`,
-      );}
+    else warnings.push(`branch ${name} does not go back to ${short}: other work is in the way`);
   }
   return branches;
 }
@@ -99,23 +102,4 @@ async function branchesBack(
 function tipsOf({ others, branch, head }: RepositorySnapshot): Map<string, string> {
   const tips = new Map(others?.branches.map(({ name, tip }) => [name, tip]));
   return branch !== null && head ? tips.set(branch, head) : tips;
-}
-
-/** All worktrees share the stashes, so only one that names the branch here is taken for the run's. */
-function stashesMade(run: Edits["runs"][number], prefix: string): Stash[] {
-  const [before, after] = [partAt(run.before, prefix), partAt(run.after, prefix)];
-  const wasSkipped = run.before.skipped.some(({ path }) => path === `${prefix}.git`);
-  if (!before?.git || !after || wasSkipped) return [];
-  const here = [before, after].map(({ branch }) => branch ?? "(no branch)");
-  return without(stashesOf(after), before).filter(({ message }) =>
-    here.includes(/^(?:WIP on|On) ([^:]+):/.exec(message)?.[1] ?? "")
-  );
-}
-
-function stashesOf({ others }: RepositorySnapshot): Stash[] {
-  return others?.stashes ?? [];
-}
-
-function without(stashes: Stash[], part: RepositorySnapshot): Stash[] {
-  return stashes.filter(({ oid }) => !stashesOf(part).some((stash) => stash.oid === oid));
 }

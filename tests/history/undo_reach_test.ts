@@ -159,3 +159,64 @@ test("an outside file is rewound even if there was time to save only that", {
   await machine.ok("undo --yes");
   assert.equal(machine.read("~/notes.md"), NOTES);
 });
+
+test("undo drops no stash that is the user's, or holds more than comes back", async (machine) => {
+  const agent = await start(machine, "echo node_modules >> .git/info/exclude");
+  const stashes = () => machine.sh("git stash list --format=%s");
+  agent.quick = false;
+  await agent.turn("Around", async () => {
+    await agent.shell("echo 1 >> a.txt");
+    await machine.settle();
+    agent.quick = true;
+    await machine.sh("echo mine >> a.txt; git stash push -qm mine; echo 1 >> a.txt");
+    await agent.shell("echo 2 >> a.txt");
+  });
+  assert.deepEqual((await machine.json("undo --yes")).warnings, []);
+  assert.deepEqual([await stashes(), machine.read("a.txt")], ["On main: mine", "a\n"]);
+
+  await machine.sh("mkdir node_modules; echo x > node_modules/x; echo mine >> a.txt");
+  await agent.turn("All", () => agent.shell("git stash push -qam all"));
+  assert.match((await machine.json("undo --yes")).warnings[0], /^stash "On main: all" stays/);
+
+  await machine.sh("git add a.txt; echo other > a.txt");
+  await agent.turn("Staged", () => agent.shell("git stash push -qm staged"));
+  await machine.sh("echo later >> b.txt; git commit -qam later");
+  assert.match((await machine.json("undo --yes")).warnings[0], /^stash "On main: staged" stays/);
+  assert.equal(await stashes(), "On main: staged\nOn main: all\nOn main: mine");
+});
+
+test("undo follows a turn into another repository", async (machine) => {
+  const agent = await start(machine, "git clone -q . ../other");
+  agent.quick = false;
+  const files = () => ["a.txt", "../other/a.txt"].map((path) => machine.read(path));
+  await agent.turn("Both", () => agent.shell("echo 1 > a.txt; echo 1 > ../other/a.txt"));
+  await agent.turn("There", () => agent.write("../other/a.txt", "2\n"));
+  await machine.settle();
+  assert.match(await machine.ok("undo --yes"), /^In .*other:\n/);
+  assert.deepEqual(files(), ["1\n", "1\n"]);
+  assert.match((await machine.json("undo --yes")).warnings[0], /also changed .*other; undo again/);
+  assert.deepEqual(files(), ["a\n", "1\n"]);
+  const { undo } = await machine.json("undo --yes");
+  assert.deepEqual(files(), ["a\n", "a\n"]);
+  await machine.refuses("undo --yes", /no turn here has changed anything/);
+  await machine.sh(undo);
+  assert.deepEqual(files(), ["a\n", "1\n"]);
+});
+
+test("undo keeps ignored files out of git's sight, or names them", async (machine) => {
+  const agent = await start(machine, "echo KEY=1 > .env");
+  await agent.turn("Clean", () => agent.shell("rm .env"));
+  await machine.sh("echo dist > .gitignore; git commit -qam rules");
+  assert.deepEqual((await machine.json("undo --yes")).warnings, [
+    ".env is no longer ignored, so it comes back as .recovered/.env",
+  ]);
+  assert.deepEqual([machine.read(".recovered/.env"), await machine.sh("git status -s")], [
+    "KEY=1\n",
+    "",
+  ]);
+  await agent.turn("Ignore", () => agent.shell("echo private/ >> .gitignore"));
+  machine.write("private/list", NOTES);
+  assert.deepEqual((await machine.json("undo --yes")).warnings, [
+    "with this, git no longer ignores private/",
+  ]);
+});
