@@ -12,6 +12,8 @@ import { clockTime } from "../views/history.ts";
 import { blockedLines, previewLines, undoCommand } from "../views/preview.ts";
 import { pathLines } from "../views/receipts.ts";
 
+const MOST_MISSED_NAMED = 5;
+
 export default defineCommand({
   summary: "Bring back lost work, and keep all that was written since",
   arguments: "[ID] [-- PATH...]",
@@ -41,9 +43,7 @@ export default defineCommand({
       describe,
     }, { directory, yes, dryRun });
     const { recoveries, others, missed, notSaved } = result;
-    const missedLines = missed.map(({ path, reason, call }) =>
-      warningLine(oneLine(`\`${call}\` may have destroyed ${path}, which was not saved: ${reason}`))
-    );
+    const missedLines = describeMissed(missed).map(warningLine);
     const previews = recoveries.map(({ changes }) => changes);
     const errors = dryRun ? [] : blockedLines("recover", previews);
     if (previews.every(({ isEmpty, blocked }) => isEmpty && blocked.length === 0)) {
@@ -124,4 +124,11 @@ function otherLines(others: LossSummary[]): Line[] {
 
 function capitalised(text: string): string {
   return text[0]!.toUpperCase() + text.slice(1);
+}
+
+function describeMissed(missed: RecoverResult["missed"]): string[] {
+  const named = missed.slice(0, MOST_MISSED_NAMED).map(({ path, reason, call }) =>
+    oneLine(`\`${call}\` may have destroyed ${path}, which was not saved: ${reason}`)
+  );
+  return missed.length > named.length ? [...named, "more than these was not saved"] : named;
 }

@@ -145,7 +145,7 @@ function missedLately(history: WorktreeHistory, { chosen }: { chosen: OpenLoss[]
       path === REMOTE_COMMITS && answered.some(({ cause }) => cause.call?.id === call?.id);
     return displaySkips(missed.filter((skip) => !isBack(skip)))
       .map((skip) => ({ ...skip, call: call?.text ?? "" }));
-  }).take(MOST.others).toArray();
+  }).take(MOST.paths).toArray();
 }
 
 /** The losses of the newest turn that has open ones, unless some are named, and the next few. */

@@ -1,6 +1,7 @@
 // Calls that destroy work in other repositories, however the line reaches them.
 import assert from "node:assert/strict";
 import { lines, recover, startAgent } from "../support/agent.ts";
+import { HAS_BIRTH_TIMES } from "../support/disk.ts";
 import { LINUX, test, WINDOWS } from "../support/machine.ts";
 
 const WORK = lines("work", 9);
@@ -53,6 +54,7 @@ test("repositories that the wait has no time for are owned up to", {
   assert.equal((await missedPaths(machine)).length, 6);
   const { stderr } = await machine.run("recover --yes");
   assert.match(stderr, /`rm -rf ~\/code` may have destroyed .*code\/\d, which was not saved/);
+  assert.match(stderr, /\nwarning: more than these was not saved\n/);
 });
 
 const CLONE = "git clone -q ../remote.git ~/o";
@@ -79,13 +81,17 @@ for (const [line, file, script] of STORIES) {
   });
 }
 
-test("a folder of repositories that a call moves is no loss", { needs: LINUX }, async (machine) => {
-  await start(machine, repositories(1));
-  const agent = await startAgent(machine);
-  await agent.turn("Rename it", () => agent.shell("mv ~/code ~/sources"));
-  const { code, stdout } = await machine.run("recover --yes");
-  assert.deepEqual([code, stdout], [1, "Found no lost work to bring back.\n"]);
-});
+test(
+  "a folder of repositories that a call moves is no loss",
+  { needs: LINUX && HAS_BIRTH_TIMES },
+  async (machine) => {
+    await start(machine, repositories(1));
+    const agent = await startAgent(machine);
+    await agent.turn("Rename it", () => agent.shell("mv ~/code ~/sources"));
+    const { code, stdout } = await machine.run("recover --yes");
+    assert.deepEqual([code, stdout], [1, "Found no lost work to bring back.\n"]);
+  },
+);
 
 test("what is written in another repository after the call is kept", async (machine) => {
   await start(machine, `${CLONE}; cp ~/work ~/o/local`);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { startAgent } from "../support/agent.ts";
+import { HAS_BIRTH_TIMES } from "../support/disk.ts";
 import { test } from "../support/machine.ts";
 
 async function saveText(machine, text, options) {
@@ -89,7 +90,7 @@ test("a renamed checkout keeps its history, and a copy of it starts its own", as
   await machine.ok("recover --yes", { cwd });
   assert.equal(machine.read("../renamed/a.txt"), "work\n");
   // Without times of birth, a copy looks like any new clone of the checkout that is gone.
-  if (!Deno.statSync(machine.root).birthtime?.getTime()) return;
+  if (!HAS_BIRTH_TIMES) return;
   assert.deepEqual(await machine.json("list", { cwd: "../copy" }), []);
 });
 
