@@ -1,4 +1,4 @@
-import { tmpdir } from "node:os";
-
+const probe = Deno.makeTempDirSync();
 /** Without them, a folder that was moved cannot be told from a new one. */
-export const HAS_BIRTH_TIMES = Boolean(Deno.statSync(tmpdir()).birthtime?.getTime());
+export const HAS_BIRTH_TIMES = Boolean(Deno.statSync(probe).birthtime?.getTime());
+Deno.removeSync(probe);
