@@ -3,13 +3,14 @@ import { asLines, type GitPath } from "../../git/git_path.ts";
 import { describeObjects, type Entry, readObjects } from "../../git/objects.ts";
 import { MAX_DIFFED_SIZE } from "../../store/patch.ts";
 import { toByteString } from "../../system/bytes.ts";
+import { noteSpentWork } from "../../system/garbage.ts";
 import type { Text } from "./words.ts";
 
 /** Gives a version's text; one that is absent or not to be had is empty. */
 export type Texts = (file: Pick<Entry, "oid"> | undefined) => Text;
 
 /** How many bytes of text are in memory at a time. */
-const BATCH_SIZE = 2 * 2 ** 20;
+const BATCH_SIZE = 2 ** 20;
 /** With more branches and files than this, the rest of the branches are not searched. */
 const MOST_LOOKUPS = 20_000;
 
@@ -30,6 +31,7 @@ export async function* withTexts<T>(
         size += sizeOf(oid);
       }
     }
+    noteSpentWork(items.length);
     const contents = new Map<string, string>();
     for await (const [oid, bytes] of readObjects(reader, [...oids])) {
       if (!bytes.subarray(0, 8000).includes(0)) contents.set(oid, toByteString(bytes));
