@@ -35,7 +35,7 @@ export async function turnsElsewhere(
     using other = await WorktreeHistory.open(context, { worktree });
     const there = { history: other, result: await review(other) };
     const last = newestToUndo(there);
-    const call = calls.find(({ session, at }) => session === last?.change?.session && at < last.at);
+    const call = last && calls.find((step) => isCauseOf(last, step));
     if (!last || !call) continue;
     // No prompt is saved there, so that only the steps here tell where a turn began.
     const isInTurn = ({ order }: Step) => order >= (call.turn ?? call.order) && order <= last.order;
@@ -46,6 +46,11 @@ export async function turnsElsewhere(
     }
   }
   return found.sort((a, b) => b.calledAt - a.calledAt);
+}
+
+function isCauseOf({ change, at }: Step, before: Step): boolean {
+  return before.session === change?.session && before.call?.id === change.call?.id &&
+    before.at < at;
 }
 
 /** The turns here and elsewhere, newest first. Of one that changed both, the part here comes first. */
