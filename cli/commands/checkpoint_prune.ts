@@ -37,11 +37,11 @@ export default defineCommand({
       const what = `every checkpoint of ${
         tildePath((await journalNamed(context, worktree)).worktree)
       }`;
-      await confirm(`Delete ${what} for good?`, { action: `drop ${what}` });
+      await confirmDropping(what);
     }
     if (committed && !yes) {
       const what = `every checkpoint whose commits or stashes hold ${listSome(paths)}`;
-      await confirm(`Delete ${what} for good?`, { action: `drop ${what}` });
+      await confirmDropping(what);
     }
     const options = { id, worktree, paths, committed };
     const result = await withProgress("Pruning", () => prune(context, options));
@@ -63,6 +63,10 @@ export default defineCommand({
     };
   },
 });
+
+function confirmDropping(what: string): Promise<void> {
+  return confirm(`Delete ${what} for good?`, { action: `drop ${what}` });
+}
 
 function stillHeldLines(held: PruneResult["stillHeld"], paths: string[]): Line[] {
   const holders = listSome([...new Set(held.flatMap(({ heldIn }) => heldIn))]);

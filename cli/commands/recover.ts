@@ -3,13 +3,12 @@ import { findWorktree } from "../../lib/git/find_worktree.ts";
 import type { Beside } from "../../lib/history/plan_recovery.ts";
 import { type LossSummary, recover, type RecoverResult } from "../../lib/history/recover.ts";
 import { canAsk } from "../../lib/system/can_ask.ts";
-import { tildePath } from "../../lib/system/home.ts";
 import { listSome, oneLine } from "../../lib/system/text.ts";
 import { CHANGE_FLAGS, runChange } from "../change.ts";
 import { defineCommand } from "../command.ts";
 import { hintLine, type Line, styled, warningLine } from "../output.ts";
 import { clockTime } from "../views/history.ts";
-import { blockedLines, previewLines, undoCommand } from "../views/preview.ts";
+import { blockedLines, previewLines, undoCommand, worktreeHeading } from "../views/preview.ts";
 import { pathLines } from "../views/receipts.ts";
 
 const MOST_MISSED_NAMED = 5;
@@ -31,7 +30,7 @@ export default defineCommand({
         : undefined);
     const describe = ({ recoveries }: RecoverResult): Line[] =>
       recoveries.flatMap(({ worktree, losses, changes, beside }) => [
-        worktree !== here && styled("bold", `In ${tildePath(worktree)}:`),
+        worktreeHeading(worktree, { here }),
         ...losses.map((loss) => `${capitalised(lossText(loss))}:`),
         ...previewLines(changes),
         ...beside.map(besideLine),

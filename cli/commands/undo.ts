@@ -1,12 +1,11 @@
 import { findWorktree } from "../../lib/git/find_worktree.ts";
 import { undo, type UndoResult } from "../../lib/history/undo.ts";
-import { tildePath } from "../../lib/system/home.ts";
 import { oneLine } from "../../lib/system/text.ts";
 import { CHANGE_FLAGS, runChange } from "../change.ts";
 import { defineCommand } from "../command.ts";
-import { type Line, styled, warningLine } from "../output.ts";
+import { type Line, warningLine } from "../output.ts";
 import { clockTime } from "../views/history.ts";
-import { previewLines, undoCommand } from "../views/preview.ts";
+import { previewLines, undoCommand, worktreeHeading } from "../views/preview.ts";
 
 export default defineCommand({
   summary: "Take back a turn, and keep all later edits",
@@ -23,7 +22,7 @@ export default defineCommand({
   async run({ flags: { yes, "dry-run": dryRun, turn, force }, args: [id], paths, directory }) {
     const here = findWorktree(directory);
     const describe = (result: UndoResult): Line[] => [
-      result.worktree !== here && styled("bold", `In ${tildePath(result.worktree)}:`),
+      worktreeHeading(result.worktree, { here }),
       ...turnLines(result),
     ];
     const { result, isShown } = await runChange({

@@ -1,8 +1,14 @@
 import type { HeadPreview, Preview } from "../../lib/restore/preview.ts";
 import { programName } from "../../lib/store/program.ts";
+import { tildePath } from "../../lib/system/home.ts";
 import { count } from "../../lib/system/text.ts";
 import { errorLines, type Line, styled } from "../output.ts";
 import { pathLines } from "./receipts.ts";
+
+/** Names the worktree that is changed, unless the command was run there. */
+export function worktreeHeading(worktree: string, { here }: { here: string | undefined }): Line {
+  return worktree !== here && styled("bold", `In ${tildePath(worktree)}:`);
+}
 
 /** What a restore, recover, undo or pickup changes. */
 export function previewLines(preview: Preview): Line[] {

@@ -5,7 +5,6 @@ import type { ObjectFormat } from "../git/repository.ts";
 import { type FileEntry, locate } from "../snapshot/snapshot.ts";
 import type { Transaction } from "../store/transaction.ts";
 import { encode, readChunks } from "../system/bytes.ts";
-
 import { expectDigests } from "../system/digest.ts";
 import { IS_WINDOWS, isAbsolutePath, withSlashes } from "../system/home.ts";
 import { isInUse } from "../system/in_use.ts";

@@ -5,7 +5,6 @@ import { countedPreviewOf, type Preview } from "../restore/preview.ts";
 import { keyOf } from "../snapshot/loss.ts";
 import { displaySkips, type Skip } from "../snapshot/snapshot.ts";
 import { Failure } from "../system/failure.ts";
-
 import { REMOTE_COMMITS } from "../tools/event.ts";
 import { changeCheckout, checkExpected, lockWorktree } from "./change_checkout.ts";
 import { findCheckpoint } from "./find_checkpoint.ts";

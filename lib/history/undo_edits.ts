@@ -88,13 +88,14 @@ function addFiles(
 ): void {
   const isOwn = among(step.change?.only ?? [""]);
   const isNew = wasLookedFor(step, before);
+  const isTarget = among(step.call?.targets ?? []);
   for (const { after: part, files } of parts) {
     const targets = part.prefix === ""
       ? unseen.filter(({ path }) => isPlainFile(path, before))
       : [];
     for (const file of [...files, ...targets].filter(({ path }) => isOwn(path))) {
       if (file.from || !before.partial || isNew(file.path)) edits.files.push({ ...file, part });
-      else if (!among(step.call?.targets ?? [])(file.path)) edits.doubtful.push(file.path);
+      else if (!isTarget(file.path)) edits.doubtful.push(file.path);
     }
   }
 }

@@ -5,7 +5,6 @@ import type { GitPath } from "../git/git_path.ts";
 import { describeObjects, isAncestor, readRefs } from "../git/objects.ts";
 import { hasCommits } from "../git/range.ts";
 import type { Repository } from "../git/repository.ts";
-
 import { worktreeOn } from "../git/worktrees.ts";
 import type { Wishes } from "../restore/target.ts";
 import { partAt, type RepositorySnapshot } from "../snapshot/snapshot.ts";
@@ -79,13 +78,14 @@ async function branchesBack(
   },
 ): Promise<HeadMove["branches"]> {
   const refs = await readRefs(repository.git, []);
+  const pushed = remoteTips(refs);
   const isBusy = Object.keys(now.operation).length > 0;
   const branches: HeadMove["branches"] = [];
   for (const { name, was: to, left } of changed) {
     const from = refs.get(`refs/heads/${name}`) ?? null;
     // One that only grew, or was pushed, has lost nothing.
-    const without = [...remoteTips(refs), ...from ? [from] : []];
-    if (!await hasCommits(reader, { tips: [to], without })) continue;
+    const kept = from ? [...pushed, from] : pushed;
+    if (!await hasCommits(reader, { tips: [to], without: kept })) continue;
     // One that is checked out elsewhere is somebody else's.
     if (await worktreeOn(repository, name)) continue;
     const isFree = from

@@ -1,7 +1,6 @@
 import { blobId, type Content, PackWriter } from "../git/pack_writer.ts";
 import type { ObjectFormat } from "../git/repository.ts";
 import { encode } from "../system/bytes.ts";
-
 import { Failure } from "../system/failure.ts";
 import { makePrivateFolder } from "../system/files.ts";
 import { isInside } from "../system/home.ts";

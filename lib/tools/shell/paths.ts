@@ -1,5 +1,5 @@
 // Paths as a shell line names them. They are an agent's guesses, so one that cannot be read is absent.
-import { IS_WINDOWS, isAbsolutePath, withoutPrefix } from "../../system/home.ts";
+import { IS_WINDOWS, isAbsolutePath, withoutPrefix, withSlashes } from "../../system/home.ts";
 import type { Target } from "../event.ts";
 
 /** Stands for text that only running the line would tell. No real path holds it. */
@@ -85,10 +85,6 @@ function isDevice(path: string): boolean {
 function followLink(path: string): string {
   if (!infoOf(path)?.isSymlink) return path;
   return withSlashes(ifReadable(() => Deno.realPathSync(path)) ?? path);
-}
-
-function withSlashes(path: string): string {
-  return IS_WINDOWS ? path.replaceAll("\\", "/") : path;
 }
 
 /** What `read` gives, or `undefined` if it fails. */
