@@ -1,5 +1,5 @@
 // What runs around every tool call is here. The rest is in other entry points, each bundled on its own.
-import { START_COMMAND, startWorker, WORKER_COMMAND } from "../lib/auto/request.ts";
+import { WORKER_COMMAND } from "../lib/auto/request.ts";
 import { type EntryPoint, entryPoint } from "../lib/system/self_command.ts";
 import { runHook } from "./hook.ts";
 import { printStatusLine } from "./status_line.ts";
@@ -21,5 +21,4 @@ if (name === "usage-guard" && rest[0] !== "--help") {
   await printStatusLine(rest[1]);
   // A wrapped command may have left a child that holds its output open.
   if (rest[1] !== undefined) Deno.exit();
-} else if (name === START_COMMAND) startWorker();
-else await import(entryPoint(OWN_ENTRIES.get(name) ?? "main_commands"));
+} else await import(entryPoint(OWN_ENTRIES.get(name) ?? "main_commands"));

@@ -36,9 +36,10 @@ export async function handleHook(
     if (!here) return;
     const details = detailsOf(event, payload);
     const requests = (await placesOf(event, here)).map((place) => ({ ...place, ...details }));
-    // Starting a process is a fifth of the hook's time. After a call the launcher can do it later, since
-    // the tool is not about to exit and end all that it has started.
-    if (event.moment === "after-call") leaveWorkersToLauncher();
+    // Starting a process from Deno is a fifth of the hook's time. Only a hook that goes on to save does
+    // so, since the tool may end it before the launcher has its turn.
+    if (!isWaitedFor(event.moment)) leaveWorkersToLauncher();
+
     if (details.payload || !isWaitedFor(event.moment)) handToWorker(requests);
     if (!isWaitedFor(event.moment)) return;
     const input = {

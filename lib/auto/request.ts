@@ -23,11 +23,13 @@ export interface HookRequest extends Place {
   savedAs?: number | undefined;
 }
 
-/** The hidden commands that run a worker, and that start one. */
+/** The hidden command that runs a worker. */
 export const WORKER_COMMAND = "checkpoint-worker";
-export const START_COMMAND = "start-checkpoint-worker";
-/** The exit code that asks the launcher to start a worker, where this process may not. */
-export const WANTS_WORKER = 75;
+/**
+ * The exit codes that ask the launcher to start a worker, where this process may not: just after the
+ * launcher has ended, or before.
+ */
+export const WANTS_WORKER = { soon: 75, beforeExit: 76 };
 
 /** The part of a request that its step records. */
 export function eventOf(
@@ -49,13 +51,15 @@ export function handToWorker(requests: HookRequest[]): void {
   // A request stays until its save has ended, so with none there is no worker to ask about.
   const isIdle = waitingRequests().size === 0;
   requests.forEach(enqueue);
-  if (isIdle || requests.some(({ hash }) => needsWorker(hash))) startWorker();
+  if (!isIdle && !requests.some(({ hash }) => needsWorker(hash))) return;
+  // When a turn is over the tool may exit, and end all that is still in its process group.
+  startWorker(requests.some(({ payload }) => payload) ? "beforeExit" : "soon");
 }
 
-/** Starts a worker in a session of its own, holding none of our streams or the project's folder. */
-export function startWorker(): void {
+/** Starts a worker in a process group of its own, holding none of our streams or the project's folder. */
+export function startWorker(when: keyof typeof WANTS_WORKER = "soon"): void {
   if (Deno.permissions.querySync({ name: "run", command: Deno.execPath() }).state !== "granted") {
-    Deno.exitCode = WANTS_WORKER;
+    Deno.exitCode = WANTS_WORKER[when];
     return;
   }
   dropLoaderVariables();

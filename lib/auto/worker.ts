@@ -37,10 +37,15 @@ const HIDDEN = "--hidden";
 /** Saves what is queued, tidies up, then returns. At a deadline it ends this process and its children. */
 export async function runWorker(toParent: Pipe): Promise<void> {
   if (IS_WINDOWS && !Deno.args.includes(HIDDEN)) return await runHidden();
+  // Loaded while the sandbox starts.
+  const reading = import("./read_request.ts");
   using sandbox: WorkerSandbox = new Sandbox(entryPoint("main_sandbox"));
+  const { readRequest } = await reading;
 
   do {
-    if (await drainQueue(sandbox) === "timed out") return await killProcessTree(toParent);
+    if (await drainQueue(sandbox, readRequest) === "timed out") {
+      return await killProcessTree(toParent);
+    }
   } while (hasWork());
   sweepTornRequests();
 
@@ -65,10 +70,9 @@ function hasWork(): boolean {
 
 async function drainQueue(
   sandbox: WorkerSandbox,
+  readRequest: (file: string) => HookRequest | undefined,
 ): Promise<"timed out" | undefined> {
   using slot = takeSlot();
-  // Loaded while the sandbox loads its own code.
-  const { readRequest } = await import("./read_request.ts");
   for (const hash of slot ? waitingRequests().keys() : []) {
     using identity = tryLock(identityLock(hash));
     // Read again: more may have come, or another worker may have been here.

@@ -18,34 +18,45 @@ export interface Description {
   changes: ChangeSummary;
   notes: Notes;
   document: string;
+}
+
+/** A description that is under way. Its patch can be read while git is still counting the lines. */
+export interface Describing {
+  step: Step;
   /** From the top repository's HEAD to its saved files. */
   patch(): Promise<Patch>;
+  description: Promise<Description>;
 }
 
 /** How far back a session's last notes are looked for. */
 const MOST_SEARCHED = 5000;
 
 /** Describes a checkpoint, as of one of its steps or else of the most telling. */
-export async function describe(
+export function describe(
   checkpoint: Checkpoint,
   { history, step = tellingStep(checkpoint.steps), amend = (notes) => notes }: {
     history: WorktreeHistory;
     step?: Step;
     amend?: (notes: Notes) => Notes | Promise<Notes>;
   },
-): Promise<Description> {
-  const snapshot = await readSnapshot(history.transaction, step);
-  const [top] = snapshot.repositories;
+): Describing {
+  const snapshot = readSnapshot(history.transaction, step);
   let prepared: Promise<Patch> | undefined;
-  const patch = () => prepared ??= patchOf(fileDifferences(top), { part: top, history });
-  const [changes, stored] = await Promise.all([
-    summariseChanges(snapshot, { history, patch }),
-    notesAt(step, { checkpoint, history }),
-  ]);
-  const notes = await amend(stored);
+  const patch = () =>
+    prepared ??= snapshot.then(({ repositories: [top] }) =>
+      patchOf(fileDifferences(top), { part: top, history })
+    );
   const about = { step, worktree: checkpoint.journal.worktree, remarks: notesOf(checkpoint.steps) };
-  const document = notes.document ?? renderCheckpointDocument(about, { changes, notes });
-  return { step, changes, notes, document, patch };
+  const description = Promise.all([
+    snapshot.then((read) => summariseChanges(read, { history, patch })),
+    notesAt(step, { checkpoint, history }).then(amend),
+  ]).then(([changes, notes]) => {
+    const document = notes.document ?? renderCheckpointDocument(about, { changes, notes });
+    return { step, changes, notes, document };
+  });
+  // A caller that has failed for another reason never asks for it.
+  description.catch(() => {});
+  return { step, patch, description };
 }
 
 /** A snapshot with its line counts. On a full disk there are none. */

@@ -25,9 +25,9 @@ export async function publishStep(history: WorktreeHistory, step: Step): Promise
     session === step.session && order <= step.order
   );
   const told = step.trigger === "session-end" ? { ...tellingStep(own), notes: step.notes } : step;
-  const description = await describe(checkpoint, { history, step: told });
+  const describing = describe(checkpoint, { history, step: told });
   const current = { savedAt: new Date().toISOString(), baseline: step.trigger === "session-start" };
-  return await writeReceipt(checkpoint, { history, description, current });
+  return await writeReceipt(checkpoint, { history, describing, current });
 }
 
 /** Does both for a manual save. */

@@ -32,16 +32,17 @@ export async function showCheckpoint(context: Context, id: string | undefined): 
   const checkpoint = session?.checkpoint ??
     await findCheckpoint(context, { id: id ?? "latest", worktree: here });
   using history = await WorktreeHistory.open(context, { worktree: checkpoint.journal.worktree });
-  const description = await describe(checkpoint, {
+  const describing = describe(checkpoint, {
     history,
     ...session && { step: session.step, amend: (notes) => withLatestWords(notes, session.step) },
   });
+  const description = await describing.description;
   const unlessFull = <T>(fallback: T) => (error: unknown) =>
     isUnwritable(error) ? fallback : Promise.reject(error);
   const unwritten = fullReceipt(checkpoint, description);
   const [receipt, changed] = await Promise.all([
     context.store.isWritable
-      ? writeReceipt(checkpoint, { history, description }).catch(unlessFull(unwritten))
+      ? writeReceipt(checkpoint, { history, describing }).catch(unlessFull(unwritten))
       : unwritten,
     hasChangedSince(description.changes.snapshot, history).catch(unlessFull(null)),
   ]);

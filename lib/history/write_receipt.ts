@@ -14,7 +14,7 @@ import { lock } from "../system/lock.ts";
 import { oneLine } from "../system/text.ts";
 import { writeDurable } from "../system/write_durable.ts";
 import type { Checkpoint } from "./checkpoint.ts";
-import type { Description } from "./describe.ts";
+import type { Describing, Description } from "./describe.ts";
 import { type Receipt, receiptOf } from "./receipt.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
 
@@ -45,26 +45,30 @@ export function fullReceipt(
 /** Writes a checkpoint's document and diff. With `current`, its receipt then becomes its session's. */
 export async function writeReceipt(
   checkpoint: Checkpoint,
-  { history, description, current }: {
+  { history, describing, current }: {
     history: WorktreeHistory;
-    description: Description;
+    describing: Describing;
     current?: Partial<Receipt>;
   },
 ): Promise<WrittenReceipt> {
-  const { transaction } = history;
-  const { hash } = await identify(checkpoint.journal.worktree, description.step.session);
-  const folder = receiptFolder(hash, checkpoint.first);
-  const receipt = { ...fullReceipt(checkpoint, description), ...current, ...filesIn(folder) };
-  const staging = transaction.temporaryPath();
+  const staging = history.transaction.temporaryPath();
   makePrivateFolder(staging);
   const staged = filesIn(staging);
-  const needsDiff = !exists(receipt.diffPath);
-  await Promise.all([
-    needsDiff &&
-    writeDurable(staged.diffPath, (await description.patch()).stream({ binary: true })),
-    writeDurable(staged.docPath, description.document),
-    current && writeDurable(`${staging}.json`, formatJson(receipt)),
-  ]);
+  const { hash } = await identify(checkpoint.journal.worktree, describing.step.session);
+  const folder = receiptFolder(hash, checkpoint.first);
+  const needsDiff = !exists(filesIn(folder).diffPath);
+  const writeDiff = async () =>
+    writeDurable(staged.diffPath, (await describing.patch()).stream({ binary: true }));
+  const writeRest = async () => {
+    const description = await describing.description;
+    const receipt = { ...fullReceipt(checkpoint, description), ...current, ...filesIn(folder) };
+    await Promise.all([
+      writeDurable(staged.docPath, description.document),
+      current && writeDurable(`${staging}.json`, formatJson(receipt)),
+    ]);
+    return receipt;
+  };
+  const [receipt] = await Promise.all([writeRest(), needsDiff && writeDiff()]);
   makePrivateFolder(receiptsPath(hash));
   using _alone = await lock(receiptsPath(hash, "lock"));
   const previous = peekReceipt(hash)?.id;

@@ -1,8 +1,8 @@
 // The script that starts the bundle. For a save it narrows Deno's permissions from the start, which
 // spares the sandbox its thread: that would take as long as the rest of the save.
 import { relative } from "node:path";
-import { START_COMMAND, WANTS_WORKER } from "../auto/request.ts";
-import { canonical } from "../system/files.ts";
+import { WANTS_WORKER, WORKER_COMMAND } from "../auto/request.ts";
+import { canonical, exists } from "../system/files.ts";
 import { IS_WINDOWS, statePath } from "../system/home.ts";
 import { RUN_ARGUMENTS } from "../system/self_command.ts";
 import { shellQuote } from "../system/shell.ts";
@@ -12,6 +12,9 @@ interface Bundle {
   deno: string;
   main: string;
 }
+
+/** Where bash is on macOS and most Linux systems, and on NixOS. */
+const BASH = ["/bin/bash", "/run/current-system/sw/bin/bash"];
 
 /** The launchers by name. Claude Code's Git Bash needs the shell script on Windows too. */
 export function launchers(bundle: Bundle): Record<string, string> {
@@ -31,18 +34,26 @@ function shellScript({ deno, main }: Bundle): string {
   const confined = `${
     line([deno, ...others, `--allow-run=git,${real}`])
   } "--allow-write=$HOME/.specweave" ${line([main])}`;
+  const bash = BASH.find(exists);
   // Deno splits these lists at commas, and Git Bash's idea of HOME is not Deno's.
-  const saving = IS_WINDOWS || real.includes(",") ? "" : `case "$HOME" in *,*) ;; /*)
+  const canConfine = bash && !IS_WINDOWS && !real.includes(",");
+  // macOS has no `setsid`, and dash no job control without a terminal. `-p` keeps bash from reading
+  // the user's files and options.
+  const worker = `${bash} -pc 'set -m; cd /; "$@" &' - ${whole} ${WORKER_COMMAND}`;
+  const saving = `case "$HOME" in *,*) ;; /*)
   case "$1 $2" in "usage-guard "*|"save "*|"checkpoint save")
     ${confined} "$@"
     code=$?
-    [ "$code" = ${WANTS_WORKER} ] || exit "$code"
-    ${whole} ${START_COMMAND} </dev/null >/dev/null 2>&1 &
+    [ "$code" = ${WANTS_WORKER.soon} ] || [ "$code" = ${WANTS_WORKER.beforeExit} ] || exit "$code"
+    ${worker} </dev/null >/dev/null 2>&1 &
+    [ "$code" = ${WANTS_WORKER.soon} ] || wait
     exit 0
   esac
 esac
 `;
-  return `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\n${saving}exec ${whole} "$@"\n`;
+  return `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\n${
+    canConfine ? saving : ""
+  }exec ${whole} "$@"\n`;
 }
 
 /** It holds no absolute path: `cmd.exe` would misread a user name that is not ASCII, or has a `%`. */

@@ -45,14 +45,18 @@ export async function preparePatch(differences: Difference[], source: PatchSourc
   noteSpentWork(differences.length);
   const plain = scratch.reader(format, objectFolders);
   const oids = differences.flatMap(({ from, to }) => [from?.oid ?? [], to?.oid ?? []].flat());
-  const objects = await describeObjects(plain, oids);
+  // Nearly always no file is large, so the trees are written while git is asked.
+  const [objects, ofAll] = await Promise.all([
+    describeObjects(plain, oids),
+    asTrees(differences, source),
+  ]);
   // A partial clone can lack the old content; the streamed form does not need it.
   const sizeOf = (entry?: Entry) => entry ? objects.get(entry.oid)?.size ?? Infinity : 0;
   const { small = [], large = [] } = Object.groupBy(
     differences,
     ({ from, to }) => Math.max(sizeOf(from), sizeOf(to)) > MAX_DIFFED_SIZE ? "large" : "small",
   );
-  const compared = small.length > 0 ? await asTrees(small, source) : undefined;
+  const compared = large.length === 0 ? ofAll : await asTrees(small, source);
   const list = async (flags: string[]) =>
     await compared?.git.records(["diff-tree", "-r", "-z", ...flags, ...compared.trees]) ?? [];
   return {
@@ -79,7 +83,8 @@ export async function preparePatch(differences: Difference[], source: PatchSourc
 async function asTrees(
   differences: Difference[],
   { scratch, format, objectFolders }: PatchSource,
-): Promise<{ git: Git; trees: string[] }> {
+): Promise<{ git: Git; trees: string[] } | undefined> {
+  if (differences.length === 0) return;
   const folder = scratch.objectFolder();
   using pack = new PackWriter(`${folder}/pack/trees`, format);
   const trees = [];

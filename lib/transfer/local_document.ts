@@ -49,6 +49,6 @@ async function told(
     history,
     step,
     amend: (notes) => kind === "session" ? withLatestWords(notes, step) : notes,
-  });
+  }).description;
   return { kind, step, document };
 }
