@@ -7,6 +7,12 @@ import type { WorktreeHistory } from "../worktree_history.ts";
 import { hasWorkOf } from "./find_lost_files.ts";
 import { withTexts } from "./read_texts.ts";
 
+/**
+ * A step is compared with the newest losses of its files, until it has gone through so many. Otherwise
+ * each loss would slow every later step. The older ones are compared with the present when listed.
+ */
+const MOST_COMPARED = { losses: 20, pieces: 2000 };
+
 /** A recorded loss; `undefined` if its record is gone or damaged. */
 export async function readLoss(
   key: number,
@@ -32,17 +38,25 @@ export async function closeLosses(
     const recovered = purpose?.command === "recover" ? purpose.losses[key] ?? [] : [];
     for (const piece of recovered) record.closed[piece] = closer;
     if (recovered.length >= record.size) record.closed = { [EVERYTHING]: closer };
-    if (!isOpen(record) || !record.paths.some((path) => paths.has(path) && now.get(path))) continue;
-    const work = (await readLoss(record.key, { history, result }))?.work ?? [];
-    const files = work.filter((one): one is LostFile =>
-      one.kind === "file" && now.get(one.path) !== undefined
-    );
-    const back = await filesThatAreBack(files, {
-      history,
-      snapshot: comparison.after,
-      laterOf: ({ path }) => [now.get(path)],
-    });
-    for (const file of back) record.closed[keyOf(file)] ??= closer;
+  }
+  const concerned = losses.filter((record) =>
+    isOpen(record) && record.paths.some((path) => paths.has(path) && now.get(path))
+  );
+  const recordOf = new Map<LostFile, LossRecord>();
+  let pieces = 0;
+  for (const record of concerned.slice(-MOST_COMPARED.losses).reverse()) {
+    for (const one of (await readLoss(record.key, { history, result }))?.work ?? []) {
+      if (one.kind === "file" && now.get(one.path)) recordOf.set(one, record);
+    }
+    if ((pieces += record.size) >= MOST_COMPARED.pieces) break;
+  }
+  const back = await filesThatAreBack([...recordOf.keys()], {
+    history,
+    snapshot: comparison.after,
+    laterOf: ({ path }) => [now.get(path)],
+  });
+  for (const file of back) recordOf.get(file)!.closed[keyOf(file)] ??= closer;
+  for (const record of concerned) {
     if (!isOpen(record) && record.size > 1) record.closed = { [EVERYTHING]: closer };
   }
 }
