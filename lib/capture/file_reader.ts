@@ -5,7 +5,7 @@ import type { ObjectFormat } from "../git/repository.ts";
 import { type FileEntry, locate } from "../snapshot/snapshot.ts";
 import type { Transaction } from "../store/transaction.ts";
 import { encode, readChunks } from "../system/bytes.ts";
-import { expectDigests } from "../system/digest.ts";
+
 import { IS_WINDOWS, isAbsolutePath, withSlashes } from "../system/home.ts";
 import { isInUse } from "../system/in_use.ts";
 import { currentStamp } from "../system/stamp.ts";
@@ -47,9 +47,10 @@ export class FileReader {
     this.#previous = Object.setPrototypeOf(options.previous, null);
   }
 
-  /** Looks at the last save's files. Do it while git is running. */
-  lookAhead(): void {
-    this.#ahead ??= lookAhead(this.#previous, { root: this.root, deadline: this.options.deadline });
+  /** Looks at the last save's files, and at some that were just edited. Do it while git is running. */
+  lookAhead(edited: readonly GitPath[]): void {
+    const { root, options: { deadline } } = this;
+    this.#ahead ??= lookAhead(this.#previous, { root, deadline, edited });
   }
 
   /** Whether looking ahead found every file of the last save unchanged. */
@@ -113,9 +114,6 @@ export class FileReader {
     { format, readings }: { format: ObjectFormat; readings: Map<GitPath, Reading> },
   ): Promise<void> {
     const sizeOf = (found: Found) => found.kind === "file" ? found.size : 0;
-    const size = files.values().reduce((total, found) => total + sizeOf(found), 0);
-    // The pack is hashed too.
-    expectDigests({ count: files.size, size: 2 * size });
     let group: Promise<unknown>[] = [];
     for (const [path, found] of files) {
       group.push(this.#store(path, { found, format }).then((one) => readings.set(path, one)));

@@ -4,12 +4,12 @@ import { locate } from "../snapshot/snapshot.ts";
 import { type Found, inspector } from "./inspect_files.ts";
 import type { CachedFile } from "./save_cache.ts";
 
-/** The last save's files as they are now. */
+/** Those files as they are now. */
 export interface Ahead {
   found: Map<GitPath, Found>;
   /** The content of small ones that have changed. It is stored only if it turns out to be wanted. */
   bytes: Map<Found, Uint8Array>;
-  /** Every one of them is unchanged. */
+  /** Every one of the last save's is unchanged. */
   areAsBefore: boolean;
 }
 
@@ -22,20 +22,20 @@ export function isUnchanged(found: Found | undefined, cached: CachedFile | undef
   return found?.kind === "file" && cached?.[3] === true && cached[0] === found.stat?.stamp;
 }
 
-/** Looks at each of the files, and reads small changed ones until the deadline. */
+/** Looks at the last save's files and those just `edited`, and reads small changed ones until the deadline. */
 export function lookAhead(
   previous: Record<GitPath, CachedFile>,
-  { root, deadline }: { root: string; deadline: number },
+  { root, deadline, edited }: { root: string; deadline: number; edited: readonly GitPath[] },
 ): Ahead {
   const ahead: Ahead = { found: new Map(), bytes: new Map(), areAsBefore: true };
   const look = inspector(root);
-  // Without a deadline nobody is waiting, and memory matters more.
-  let room = deadline === Infinity ? 0 : MOST_BYTES;
-  for (const path in previous) {
+  // Otherwise nobody is waiting, and memory matters more.
+  let room = deadline < Infinity || edited.length > 0 ? MOST_BYTES : 0;
+  for (const path of [...Object.keys(previous), ...edited.filter((path) => !previous[path])]) {
     const found = look(path);
     if (found?.kind === "file") ahead.found.set(path, found);
     if (isUnchanged(found, previous[path])) continue;
-    ahead.areAsBefore = false;
+    if (previous[path]) ahead.areAsBefore = false;
     if (found?.kind !== "file" || found.stat!.isLink || found.size >= SMALL) continue;
     if ((room -= found.size) <= 0 || performance.now() > deadline) continue;
     try {

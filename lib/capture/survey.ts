@@ -49,7 +49,7 @@ export async function surveyRepository(layout: Layout, part: Part): Promise<Surv
     readStatus(git, { untracked, budget }),
     known ?? scanIndex(git, layout),
   ]);
-  files.lookAhead();
+  files.lookAhead(Array.isArray(job.edited) ? job.edited : []);
   let [status, scan] = await answers;
   let isLasting = true;
   if (written && scan.hidden.length > 0) {
