@@ -81,7 +81,11 @@ export async function capture(worktree: string, options: CaptureOptions): Promis
 
 /** Only private copies of the targets, for when there is no time to ask git anything. */
 export async function captureTargets(worktree: string, options: CaptureOptions): Promise<Capture> {
-  const captured = emptyCapture(worktree, { ...options, copied: options.targets });
+  const captured = emptyCapture(worktree, {
+    ...options,
+    copied: options.targets,
+    mayGitHang: true,
+  });
   const found = new PrivateFiles(captured.job);
   await found.readCopies();
   const result = found.result();
@@ -107,10 +111,16 @@ export function emptyCapture(root: string, options: CaptureOptions): Capture {
 }
 
 function startJob(root: string, options: CaptureOptions): Job {
-  const { transaction, limits, deadline = Infinity, cache: previous = emptyCache() } = options;
+  const { transaction, limits, deadline = Infinity, mayGitHang = false } = options;
+  const previous = options.cache ?? emptyCache();
 
   for (const oid of previous.blobs) transaction.stored.add(oid);
-  const files = new FileReader(root, { transaction, previous: previous.files, deadline });
+  const files = new FileReader(root, {
+    transaction,
+    previous: previous.files,
+    deadline,
+    mayGitHang,
+  });
   const next = { ...emptyCache(), files: files.held };
   return { ...options, root, budget: new Budget(limits), files, previous, next };
 }

@@ -1,17 +1,18 @@
 import { type GitPath, nativePath } from "../git/git_path.ts";
-import { NULL_OID, SYMLINK } from "../git/objects.ts";
+import { EMPTY_TREE, NULL_OID, SYMLINK } from "../git/objects.ts";
 import { ShortContent } from "../git/pack_writer.ts";
+import { readFiles } from "../git/read_files.ts";
 import type { ObjectFormat } from "../git/repository.ts";
 import { type FileEntry, locate } from "../snapshot/snapshot.ts";
 import type { Transaction } from "../store/transaction.ts";
 import { encode, readChunks } from "../system/bytes.ts";
-
+import { expectDigests } from "../system/digest.ts";
 import { IS_WINDOWS, isAbsolutePath, withSlashes } from "../system/home.ts";
 import { isInUse } from "../system/in_use.ts";
 import { currentStamp } from "../system/stamp.ts";
 import { withDatabases } from "./databases.ts";
 import { type FileStat, type Found, inspect, inspectFiles } from "./inspect_files.ts";
-import { type Ahead, isUnchanged, lookAhead, SMALL } from "./look_ahead.ts";
+import { type Ahead, isUnchanged, lookAhead } from "./look_ahead.ts";
 import type { CachedFile } from "./save_cache.ts";
 import { storeThroughGit } from "./through_git.ts";
 
@@ -23,6 +24,10 @@ export const NO_TIME = "there was no time to read it";
 
 const ATTEMPTS = 4;
 const AT_ONCE = 32;
+/** A file under this size is read in one piece. */
+const SMALL = 2 ** 18;
+/** Starting a git to read so many small files pays off. */
+const MANY = 100;
 const RESTLESS = { reason: "it kept changing while it was read" };
 const UNREADABLE = { reason: "cannot be read" };
 
@@ -41,6 +46,7 @@ export class FileReader {
       transaction: Transaction;
       previous: Record<GitPath, CachedFile>;
       deadline: number;
+      mayGitHang: boolean;
     },
   ) {
     // A file can be named `constructor`.
@@ -49,8 +55,7 @@ export class FileReader {
 
   /** Looks at the last save's files, and at some that were just edited. Do it while git is running. */
   lookAhead(edited: readonly GitPath[]): void {
-    const { root, options: { deadline } } = this;
-    this.#ahead ??= lookAhead(this.#previous, { root, deadline, edited });
+    this.#ahead ??= lookAhead(this.#previous, { root: this.root, edited });
   }
 
   /** Whether looking ahead found every file of the last save unchanged. */
@@ -114,14 +119,64 @@ export class FileReader {
     { format, readings }: { format: ObjectFormat; readings: Map<GitPath, Reading> },
   ): Promise<void> {
     const sizeOf = (found: Found) => found.kind === "file" ? found.size : 0;
+    const size = files.values().reduce((total, found) => total + sizeOf(found), 0);
+    // The pack is hashed too.
+    expectDigests({ count: files.size, size: 2 * size });
+    const done = await this.#storeThroughArchive(files, { format, readings });
     let group: Promise<unknown>[] = [];
     for (const [path, found] of files) {
+      if (done.has(path)) continue;
       group.push(this.#store(path, { found, format }).then((one) => readings.set(path, one)));
       if (group.length < AT_ONCE && sizeOf(found) < SMALL) continue;
       await Promise.all(group);
       group = [];
     }
     await Promise.all(group);
+  }
+
+  /** Has git read the small files, if they are many. Gives those that it got to. */
+  async #storeThroughArchive(
+    all: Map<GitPath, Found>,
+    { format, readings }: { format: ObjectFormat; readings: Map<GitPath, Reading> },
+  ): Promise<Set<GitPath>> {
+    const { transaction, deadline, mayGitHang } = this.options;
+    const done = new Set<GitPath>();
+    const files = [];
+    for (const [path, found] of all) {
+      if (found.kind !== "file" || !found.stat || found.stat.isLink || found.size >= SMALL) {
+        continue;
+      }
+      files.push({ path, stat: found.stat, place: locate(this.root, path), size: found.size });
+    }
+    if (mayGitHang || files.length < MANY) return done;
+    const readAt = this.#beginReading();
+    const emptyTree = EMPTY_TREE[format];
+    for await (const batch of readFiles(transaction.reader(format), { files, emptyTree })) {
+      if (performance.now() > deadline) break;
+      const oids = await transaction.addBlobs(format, batch.map(([, bytes]) => bytes));
+      batch.forEach(([{ path, stat }], at) => {
+        readings.set(path, this.#hold(path, { oid: oids[at]!, stat, readAt }));
+        done.add(path);
+      });
+    }
+    return done;
+  }
+
+  /** Gives the time. A file that was only touched or moved is not stored again. */
+  #beginReading(): number {
+    if (!this.hasRead) {
+      for (const [, oid] of Object.values(this.#previous)) this.options.transaction.stored.add(oid);
+    }
+    this.hasRead = true;
+    return Date.now();
+  }
+
+  #hold(
+    path: GitPath,
+    { oid, stat, readAt }: { oid: string; stat: FileStat; readAt: number },
+  ): FileEntry {
+    this.held[path] = [stat.stamp, oid, readAt, stat.isSettled];
+    return entryOf(oid, stat);
   }
 
   async #store(
@@ -136,12 +191,7 @@ export class FileReader {
     const { stat, size } = found;
     if (!stat) return NEEDS_GIT;
     if (performance.now() > deadline) return { reason: NO_TIME };
-    const [place, readAt] = [locate(this.root, path), Date.now()];
-    // A file that was only touched or moved is not stored again.
-    if (!this.hasRead) {
-      for (const [, oid] of Object.values(this.#previous)) transaction.stored.add(oid);
-    }
-    this.hasRead = true;
+    const [place, readAt] = [locate(this.root, path), this.#beginReading()];
     try {
       let oid;
       if (stat.isLink) {
@@ -149,15 +199,12 @@ export class FileReader {
         if (target.includes("\uFFFD")) return NEEDS_GIT;
         oid = await transaction.addBytes(format, encode(withSlashes(target)));
       } else if (size < SMALL) {
-        const bytes = this.#ahead?.bytes.get(found) ?? Deno.readFileSync(place);
-        this.#ahead?.bytes.delete(found);
-        oid = await transaction.addBytes(format, bytes);
+        oid = await transaction.addBytes(format, Deno.readFileSync(place));
       } else {
         using file = Deno.openSync(place);
         oid = await transaction.add(format, { type: "blob", size, chunks: readChunks(file, size) });
       }
-      this.held[path] = [stat.stamp, oid, readAt, stat.isSettled];
-      return entryOf(oid, stat);
+      return this.#hold(path, { oid, stat, readAt });
     } catch (error) {
       if (error instanceof Deno.errors.PermissionDenied || isInUse(error)) return UNREADABLE;
       const now = inspect(place);

@@ -32,6 +32,8 @@ export interface CaptureOptions {
   commits?: "none" | "unpushed" | "all" | undefined;
   /** The `performance.now()` at which to stop reading files and list the rest as skipped. */
   deadline?: number | undefined;
+  /** Git has failed to answer in time, so files are read without it. */
+  mayGitHang?: boolean | undefined;
 }
 
 /** What all parts of one capture share. */

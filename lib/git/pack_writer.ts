@@ -1,7 +1,7 @@
 // Writes a git pack without starting git. Nothing is compressed: an agent is waiting, and a worker
 // compacts the pack later.
 import { concat, encode, readChunks, writeBytes } from "../system/bytes.ts";
-import { digest } from "../system/digest.ts";
+import { digest, digestEach } from "../system/digest.ts";
 import type { ObjectFormat } from "./repository.ts";
 
 /** An object's content. The chunks are read once, and may reuse one buffer. */
@@ -19,10 +19,12 @@ const HEADER_SIZE = 12;
 const MAX_BLOCK = 0xffff;
 const BUFFER_SIZE = 2 ** 18;
 
-/** The id that git gives a blob. */
-export function blobId(bytes: Uint8Array, algorithm: ObjectFormat): Promise<string> {
-  const size = bytes.length;
-  return digest([hashedHeader({ type: "blob", size }), bytes], { algorithm, size });
+/** The ids that git gives some blobs. */
+export function blobIds(blobs: Uint8Array[], algorithm: ObjectFormat): Promise<string[]> {
+  return digestEach(blobs, {
+    algorithm,
+    heading: ({ length: size }) => hashedHeader({ type: "blob", size }),
+  });
 }
 
 /** One pack and its index, at `stem` plus their endings. Add one object at a time. */
@@ -91,7 +93,7 @@ export class PackWriter implements Disposable {
 
   /** Yields what git hashes for an object, while writing it. */
   *#copy(content: Content): Generator<Uint8Array> {
-    yield hashedHeader(content);
+    yield encode(hashedHeader(content));
     this.#begin(content);
     let [adler, left] = [1, content.size];
     for (const chunk of content.chunks) {
@@ -156,8 +158,8 @@ export class PackWriter implements Disposable {
   }
 }
 
-function hashedHeader({ type, size }: Omit<Content, "chunks">): Uint8Array {
-  return encode(`${type} ${size}\0`);
+function hashedHeader({ type, size }: Omit<Content, "chunks">): string {
+  return `${type} ${size}\0`;
 }
 
 /** The type in three bits, and the size in four and then seven at a time. */

@@ -1,4 +1,4 @@
-import { blobId, type Content, PackWriter } from "../git/pack_writer.ts";
+import { blobIds, type Content, PackWriter } from "../git/pack_writer.ts";
 import type { ObjectFormat } from "../git/repository.ts";
 import { encode } from "../system/bytes.ts";
 import { Failure } from "../system/failure.ts";
@@ -52,15 +52,23 @@ export class Transaction extends Scratch {
     });
   }
 
-  /** Adds a blob that is in memory. Several can be hashed at once, and a stored one begins no pack. */
-  async addBytes(format: ObjectFormat, bytes: Uint8Array): Promise<string> {
-    const oid = await blobId(bytes, format);
+  /** Adds blobs that are in memory, and gives their ids. Those that are stored begin no pack. */
+  async addBlobs(format: ObjectFormat, blobs: Uint8Array[]): Promise<string[]> {
+    const oids = await blobIds(blobs, format);
     await this.#inTurn(async () => {
-      if (!this.stored.has(oid)) (await this.#writer(format)).addBlob(bytes, oid);
-      this.stored.add(oid);
+      let writer;
+      for (const [at, oid] of oids.entries()) {
+        if (!this.stored.has(oid)) (writer ??= await this.#writer(format)).addBlob(blobs[at]!, oid);
+        this.stored.add(oid);
+      }
     });
-    noteSpentBuffers(bytes.length);
-    return oid;
+    noteSpentBuffers(blobs.reduce((size, { length }) => size + length, 0));
+    return oids;
+  }
+
+  /** The same for one. */
+  async addBytes(format: ObjectFormat, bytes: Uint8Array): Promise<string> {
+    return (await this.addBlobs(format, [bytes]))[0]!;
   }
 
   /** Adds a value as a blob of JSON. */
@@ -72,7 +80,8 @@ export class Transaction extends Scratch {
 
   /** Says that a value may be what a stored blob of JSON holds, which then need not be read. */
   async mayHold(value: unknown): Promise<void> {
-    this.values.set(await blobId(encode(JSON.stringify(value)), "sha1"), value);
+    const [oid] = await blobIds([encode(JSON.stringify(value))], "sha1");
+    this.values.set(oid!, value);
   }
 
   /** The object folder whose packs {@linkcode commit} takes. */

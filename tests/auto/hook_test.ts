@@ -209,3 +209,14 @@ test("a receipt that SpecWeave left is replaced, and its files stay", async (mac
   await machine.ok("checkpoint prune");
   assert.equal(machine.read(`${folder}/handoff.diff`), "theirs");
 });
+
+test("the worker outlives a tool that exits at a turn's end, and ends its process group", {
+  needs: !WINDOWS,
+}, async (machine) => {
+  await prepare(machine);
+  const input = JSON.stringify({ session_id: "s-1", cwd: machine.cwd, hook_event_name: "Stop" });
+  const tool = ["/bin/sh", "-c", `"${machine.program}" usage-guard; kill -KILL 0`];
+  assert.equal((await machine.spawn(tool, { input, detached: true })).code, 137);
+  await machine.settle();
+  assert.ok(holds(machine, machine.receipt(), "edit"));
+});
