@@ -4,7 +4,7 @@ import { relative } from "node:path";
 import { WANTS_WORKER, WORKER_COMMAND } from "../auto/request.ts";
 import { canonical, exists } from "../system/files.ts";
 import { IS_WINDOWS, statePath } from "../system/home.ts";
-import { RUN_ARGUMENTS } from "../system/self_command.ts";
+import { entryPoint, RUN_ARGUMENTS } from "../system/self_command.ts";
 import { shellQuote } from "../system/shell.ts";
 
 /** Where a bundle's two files are. */
@@ -39,13 +39,14 @@ function shellScript({ deno, main }: Bundle): string {
   const canConfine = bash && !IS_WINDOWS && !real.includes(",");
   // macOS has no `setsid`, and dash no job control without a terminal. `-p` keeps bash from reading
   // the user's files and options.
-  const worker = `${bash} -pc 'set -m; cd /; "$@" &' - ${whole} ${WORKER_COMMAND}`;
+  const detach = `${bash} -pc 'set -m; cd /; "$@" &' -`;
+  const worker = line([deno, ...RUN_ARGUMENTS, entryPoint("main_worker", main), WORKER_COMMAND]);
   const saving = `case "$HOME" in *,*) ;; /*)
   case "$1 $2" in "usage-guard "*|"save "*|"checkpoint save")
     ${confined} "$@"
     code=$?
     [ "$code" = ${WANTS_WORKER.soon} ] || [ "$code" = ${WANTS_WORKER.beforeExit} ] || exit "$code"
-    ${worker} </dev/null >/dev/null 2>&1 &
+    ${detach} ${worker} </dev/null >/dev/null 2>&1 &
     [ "$code" = ${WANTS_WORKER.soon} ] || wait
     exit 0
   esac

@@ -55,14 +55,14 @@ export const ENTRY_POINTS = [
 /** One of those. */
 export type EntryPoint = (typeof ENTRY_POINTS)[number];
 
-/** The address of an entry point. */
-export function entryPoint(name: EntryPoint): string {
-  return Deno.mainModule.replace(/main(?=\.\w+$)/, name);
+/** The address of an entry point, beside this one unless another is given. */
+export function entryPoint(name: EntryPoint | "main", beside: string = Deno.mainModule): string {
+  return beside.replace(/main\w*(?=\.\w+$)/, name);
 }
 
 /** What makes `Deno.execPath()` run this program: the one difference between its two forms. */
 export function selfArguments(args: string[]): string[] {
-  return Deno.build.standalone ? args : [...RUN_ARGUMENTS, Deno.mainModule, ...args];
+  return Deno.build.standalone ? args : [...RUN_ARGUMENTS, entryPoint("main"), ...args];
 }
 
 /** This program with other arguments. */

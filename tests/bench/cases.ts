@@ -1,9 +1,10 @@
 // What `medians` takes. Every process starts through `/bin/sh -c`, as a tool starts a hook.
 import assert from "node:assert/strict";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Journal } from "../../lib/store/journal.ts";
-import { listNames, readText } from "../../lib/system/files.ts";
-import { payloadFixture, sleep, until } from "../support/machine.ts";
+import { listNames, makePrivateFolder, readText } from "../../lib/system/files.ts";
+import { after } from "../../lib/system/time.ts";
+import { payloadFixture, sleep } from "../support/machine.ts";
 import { SOURCE } from "../support/suite.ts";
 import { succeed } from "./measure.ts";
 
@@ -72,15 +73,23 @@ export function waitedSave(agent, command = ORDINARY_CALL) {
 export function turnEnd(agent) {
   const { machine } = agent;
   const payload = payloadFixture("claude-Stop", machine, "claude-transcript");
-  const receipt = () => readText(machine.receiptPath(payload.session_id));
+  const path = machine.receiptPath(payload.session_id);
+  const receipt = () => readText(path);
   machine.enable("0");
   return {
     async run() {
       const before = receipt();
-      await agent.fire("Stop", payload);
-      // `until` looks too seldom for a time this short.
-      for (let tries = 0; tries < 2000 && receipt() === before; tries++) await sleep(2);
-      await until(() => receipt() !== before, "a new receipt");
+      // Polling would add its own interval, and take a core from the worker.
+      makePrivateFolder(dirname(path));
+      using watcher = Deno.watchFs(dirname(path), { recursive: false });
+      using _limit = after(30_000, () => watcher.close());
+      const start = performance.now();
+      const fired = agent.fire("Stop", payload);
+      for await (const { paths } of watcher) if (paths.includes(path)) break;
+      const time = performance.now() - start;
+      await fired;
+      assert.notEqual(receipt(), before);
+      return time;
     },
     after: () => rest(machine),
   };

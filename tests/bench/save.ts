@@ -58,7 +58,7 @@ async function saveRows(machine, edit, { rounds = 15, least = {}, withMemory = f
     waited: { ...waitedSave(agent), before: edit },
     command: { ...shellLine(machine, "specweave save"), before: edit, every: 3 },
     library: { ...libraryCall(machine, "saveCheckpoint"), before: edit, every: 3 },
-    receipt: { ...turnEnd(agent), before: edit, every: 3 },
+    receipt: { ...turnEnd(agent), before: edit },
     floor: { ...onlyPublishing(machine), before: edit, every: 3 },
     ...peers,
   }, { rounds: sized(rounds, 1) });
