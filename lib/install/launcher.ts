@@ -24,37 +24,44 @@ export function launchers(bundle: Bundle): Record<string, string> {
   };
 }
 
-function shellScript({ deno, main }: Bundle): string {
-  const line = (words: readonly string[]) => words.map(shellQuote).join(" ");
-  const whole = line([deno, ...RUN_ARGUMENTS, main]);
-  const others = RUN_ARGUMENTS.filter((flag) => flag !== "--allow-write" && flag !== "--allow-run");
+function shellScript(bundle: Bundle): string {
+  const whole = line([bundle.deno, ...RUN_ARGUMENTS, bundle.main]);
+  return `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\n${savingPart(bundle)}exec ${whole} "$@"\n`;
+}
+
+/** The lines that run a save confined, and start any worker that it asks for. Empty where that cannot be done. */
+function savingPart({ deno, main }: Bundle): string {
   // The program gives up the right to start Deno before it reads a worktree. It knows Deno by its
   // real path, which differs where the home folder is a link.
   const real = canonical(deno);
-  const confined = `${
-    line([deno, ...others, `--allow-run=git,${real}`])
-  } "--allow-write=$HOME/.specweave" ${line([main])}`;
   const bash = BASH.find(exists);
-  // Deno splits these lists at commas, and Git Bash's idea of HOME is not Deno's.
-  const canConfine = bash && !IS_WINDOWS && !real.includes(",");
+  // Deno splits its lists at commas, and Git Bash's idea of HOME is not Deno's.
+  if (!bash || IS_WINDOWS || real.includes(",")) return "";
+  const others = RUN_ARGUMENTS.filter((flag) => flag !== "--allow-write" && flag !== "--allow-run");
+  const confined = line([deno, ...others, `--allow-run=git,${real}`]);
   // macOS has no `setsid`, and dash no job control without a terminal. `-p` keeps bash from reading
   // the user's files and options.
   const detach = `${bash} -pc 'set -m; cd /; "$@" &' -`;
   const worker = line([deno, ...RUN_ARGUMENTS, entryPoint("main_worker", main), WORKER_COMMAND]);
-  const saving = `case "$HOME" in *,*) ;; /*)
-  case "$1 $2" in "usage-guard "*|"save "*|"checkpoint save")
-    ${confined} "$@"
-    code=$?
-    [ "$code" = ${WANTS_WORKER.soon} ] || [ "$code" = ${WANTS_WORKER.beforeExit} ] || exit "$code"
-    ${detach} ${worker} </dev/null >/dev/null 2>&1 &
-    [ "$code" = ${WANTS_WORKER.soon} ] || wait
-    exit 0
+  return `confined() {
+  ${confined} "--allow-write=$HOME/.specweave" "$@"
+  code=$?
+  [ "$code" = ${WANTS_WORKER.soon} ] || [ "$code" = ${WANTS_WORKER.beforeExit} ] || exit "$code"
+  ${detach} ${worker} </dev/null >/dev/null 2>&1 &
+  [ "$code" = ${WANTS_WORKER.soon} ] || wait
+  exit 0
+}
+case "$HOME" in *,*) ;; /*)
+  case "$1 $2" in
+    "usage-guard "*) confined ${shellQuote(main)} "$@" ;;
+    "save "*|"checkpoint save") confined ${shellQuote(entryPoint("main_save_command", main))} "$@"
   esac
 esac
 `;
-  return `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\n${
-    canConfine ? saving : ""
-  }exec ${whole} "$@"\n`;
+}
+
+function line(words: readonly string[]): string {
+  return words.map(shellQuote).join(" ");
 }
 
 /** It holds no absolute path: `cmd.exe` would misread a user name that is not ASCII, or has a `%`. */

@@ -145,7 +145,7 @@ test("under a linked home folder a save works, and cannot start Deno", slow, asy
   assert.equal((await machine.json("status")).lastError, null);
 
   // The launcher's own flags, around a program that gives up what a save gives up.
-  const [main] = /\S+main\.js/.exec(machine.read(machine.program));
+  const [main] = /\S+main_save_command\.js/.exec(machine.read(machine.program));
   machine.write(
     main,
     `Deno.permissions.revokeSync({ name: "run", command: Deno.execPath() });
