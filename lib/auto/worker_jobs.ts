@@ -66,6 +66,7 @@ async function saveBatch({ requests, interval }: Batch): Promise<void> {
   const { tool, at } = steps.at(-1) ?? {};
   if (tool) history.store.noteTime(tool, at);
   if (!history.store.needsMigration) await review(history);
+  noteSpentWork(steps.at(-1)?.files ?? 0);
 }
 
 async function saveRequest(

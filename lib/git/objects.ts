@@ -78,11 +78,15 @@ export async function describeObjects(
   oids: Iterable<string>,
 ): Promise<Map<string, { type: string; size: number }>> {
   const input = asLines(new Set(oids));
-  const lines = input ? await git.lines(["cat-file", "--batch-check", "--buffer"], { input }) : [];
-  return new Map(
-    lines.map((line) => line.split(" ")).filter((fields) => fields.at(-1) !== "missing")
-      .map(([oid, type, size]) => [oid!, { type: type!, size: Number(size) }]),
-  );
+  const objects = new Map<string, { type: string; size: number }>();
+  if (!input) return objects;
+  const check = ["cat-file", "--batch-check", "--buffer"];
+  for await (const batch of git.batches(check, { input, separator: "\n" })) {
+    for (const [, oid, type, size] of batch.matchAll(/^(\w+) (\w+) (\d+)$/gm)) {
+      objects.set(oid!, { type: type!, size: Number(size) });
+    }
+  }
+  return objects;
 }
 
 /** The content of those of the objects that exist, one at a time and in the order given. */

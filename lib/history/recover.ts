@@ -130,7 +130,7 @@ export async function recover(context: Context, options: RecoverOptions): Promis
   }
   return {
     recoveries: planned.map(({ recovery }) => recovery),
-    others: others.map(summaryOf),
+    others,
     missed,
     notSaved: displaySkips(here.present.captured.snapshot.skipped),
   };
@@ -149,13 +149,13 @@ function missedLately(history: WorktreeHistory, { chosen }: { chosen: OpenLoss[]
 
 /** The losses of the newest turn that has open ones, unless some are named, and the next few. */
 async function choose(losses: AsyncGenerator<OpenLoss>, named: OpenLoss[] | undefined) {
-  const [chosen, others]: [OpenLoss[], OpenLoss[]] = [named ?? [], []];
+  const [chosen, others]: [OpenLoss[], LossSummary[]] = [named ?? [], []];
   const isNamed = (loss: OpenLoss) =>
     named?.some(({ before, key }) => before === loss.before && key === loss.key);
   for await (const loss of losses) {
     const [first] = chosen;
     if (!named && (!first || belongsWith(loss, first))) chosen.push(loss);
-    else if (!isNamed(loss) && others.length < MOST.others) others.push(loss);
+    else if (!isNamed(loss) && others.length < MOST.others) others.push(summaryOf(loss));
     const isPastTurn = named || timeOf(loss) < (first?.cause.turn ?? Infinity);
     if (others.length >= MOST.others && isPastTurn) break;
   }

@@ -9,15 +9,31 @@ import type { Text } from "./words.ts";
 /** Gives a version's text; one that is absent or not to be had is empty. */
 export type Texts = (file: Pick<Entry, "oid"> | undefined) => Text;
 
+interface Source<T> {
+  reader: Git;
+  versionsOf(item: T): (Pick<Entry, "oid"> | undefined)[];
+}
+
 /** How many bytes of text are in memory at a time. */
 const BATCH_SIZE = 2 ** 20;
+/** For how many items the sizes are asked at a time. */
+const MOST_MEASURED = 2000;
 /** With more branches and files than this, the rest of the branches are not searched. */
 const MOST_LOOKUPS = 20_000;
 
 /** Yields each item with the texts of its versions, reading a few megabytes at a time. */
 export async function* withTexts<T>(
   items: readonly T[],
-  { reader, versionsOf }: { reader: Git; versionsOf(item: T): (Pick<Entry, "oid"> | undefined)[] },
+  source: Source<T>,
+): AsyncGenerator<[T, Texts]> {
+  for (let at = 0; at < items.length; at += MOST_MEASURED) {
+    yield* someWithTexts(items.slice(at, at + MOST_MEASURED), source);
+  }
+}
+
+async function* someWithTexts<T>(
+  items: readonly T[],
+  { reader, versionsOf }: Source<T>,
 ): AsyncGenerator<[T, Texts]> {
   const oidsOf = (item: T) => versionsOf(item).flatMap((file) => file?.oid ?? []);
   const objects = await describeObjects(reader, items.flatMap(oidsOf));

@@ -6,6 +6,7 @@ import { describeWork } from "./find_losses.ts";
 import { noteWentWithoutLoss, wentWithoutLoss } from "./gone_worktree.ts";
 import type { Loss, LostWork } from "../../snapshot/loss.ts";
 import { locate } from "../../snapshot/snapshot.ts";
+import { noteSpentWork } from "../../system/garbage.ts";
 import { relativeTo } from "../../system/home.ts";
 import { leftBehind } from "../find_checkpoint.ts";
 import { capturePresent } from "../present.ts";
@@ -15,8 +16,8 @@ import { isOpen, type Review } from "../review_state.ts";
 import { type Context, WorktreeHistory } from "../worktree_history.ts";
 import { listLosses, type OpenLoss, type Scene, stillMissing } from "./open_losses.ts";
 
-/** One to recover, and the others that `recover` names. */
-const MOST_AHEAD = 6;
+/** One loss to recover and the others that `recover` names, but for those with too many pieces to keep. */
+const MOST_AHEAD = { losses: 6, pieces: 1000 };
 
 /** What to look for. */
 export interface LossSurvey {
@@ -69,8 +70,8 @@ export async function sceneOf(history: WorktreeHistory): Promise<Scene> {
 async function withNewestLosses(result: Review, history: WorktreeHistory): Promise<Review> {
   const losses = new Map(result.losses);
   let newest: Loss | undefined;
-  for (const { key } of result.state.losses.filter(isOpen).slice(-MOST_AHEAD)) {
-    newest = await readLoss(key, { history, result });
+  for (const { key, size } of result.state.losses.filter(isOpen).slice(-MOST_AHEAD.losses)) {
+    newest = size <= MOST_AHEAD.pieces ? await readLoss(key, { history, result }) : undefined;
     if (newest) losses.set(key, newest);
   }
   await preload(history.transaction, [newest && history.journal!.log.at(newest.before)?.snapshot]);
@@ -101,6 +102,7 @@ async function* newestFirst(
   ) {
     const at = heads.indexOf(newest);
     heads[at] = (await streams[at]!.next()).value;
+    noteSpentWork(newest.work.length);
     const loss = onlyAt(newest, places);
     const missing = loss && await stillMissing(loss);
     if (missing) yield missing;
