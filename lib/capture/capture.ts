@@ -142,6 +142,7 @@ async function captureOnce(
   await privateFiles.readIgnored(ignored.filter((path) => !isGenerated(path)), {
     isPartial: only !== undefined,
   });
+  job.files.forgetAhead();
   const found = privateFiles.result();
   const skipped: Skip[] = [...parts.flatMap(({ skipped }) => skipped), ...found.skipped];
   if (why) skipped.push({ path: "", reason: `${why}: untracked files are saved only once edited` });

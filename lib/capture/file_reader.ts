@@ -58,6 +58,11 @@ export class FileReader {
     this.#ahead ??= lookAhead(this.#previous, { root: this.root, edited });
   }
 
+  /** Lets go of what looking ahead found, which is out of date once the capture is over. */
+  forgetAhead(): void {
+    this.#ahead?.found.clear();
+  }
+
   /** Whether looking ahead found every file of the last save unchanged. */
   get areAsBefore(): boolean {
     return this.#ahead?.areAsBefore ?? false;

@@ -12,6 +12,7 @@ import type { Purpose, Reversal, Step } from "../snapshot/step.ts";
 import { lockNamed } from "../store/named_lock.ts";
 import { Failure, messageOf } from "../system/failure.ts";
 import { canWriteIn, exists, isFolder, isUnwritable } from "../system/files.ts";
+import { noteSpentWork } from "../system/garbage.ts";
 import { tildePath } from "../system/home.ts";
 import { listSome } from "../system/text.ts";
 import { compare } from "./compare.ts";
@@ -217,6 +218,7 @@ async function saveAfter(
   { store, worktree }: WorktreeHistory,
   { privateSteps, steps }: Plan,
 ): Promise<void> {
+  noteSpentWork(steps.size);
   try {
     using history = await WorktreeHistory.open({ store }, { worktree, create: true });
     const event = { trigger: "applied" as const, session: "safety", at: new Date().toISOString() };

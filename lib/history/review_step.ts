@@ -150,10 +150,15 @@ async function reviewChange(
   const [was, now] = [comparison.before.repositories[0], after.repositories[0]];
   const moved = was.head !== now.head || was.branch !== now.branch;
   cause = causeOf(step, state.sessions, { paths, moved });
-  const counts = await Array.fromAsync(
-    comparison.parts,
-    ({ files, after: part }) => countLines(files, { part, history }),
-  );
+  const lines = { added: 0, removed: 0 };
+  for (const { files, sides, after: part } of comparison.parts) {
+    // Only finding the losses needed these, and for thousands of files they take megabytes.
+    sides.clear();
+    for (const { added, removed } of (await countLines(files, { part, history })).values()) {
+      lines.added += added;
+      lines.removed += removed;
+    }
+  }
   await closeLosses({ comparison, paths: new Set(paths) }, { history, result });
   await updateFiles({ comparison, paths: new Set(paths), cause, sameAuthor }, { history, state });
   found.forEach(({ before, work }, at) => {
@@ -176,13 +181,10 @@ async function reviewChange(
     );
   });
   if (paths.length === 0 && !moved && found.length === 0) return;
-  const sum = (side: "added" | "removed") =>
-    counts.flatMap((lines) => [...lines.values()]).reduce((total, file) => total + file[side], 0);
   return {
     ...cause,
     files: paths.length,
-    added: sum("added"),
-    removed: sum("removed"),
+    ...lines,
     paths: paths.slice(0, MOST.paths),
     moved: moved || undefined,
     lost: found.length > 0 ? describeWork(found.flatMap(({ work }) => work)) : undefined,

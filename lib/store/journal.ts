@@ -73,7 +73,7 @@ export class Journal {
   async remember(name: string, value: unknown): Promise<void> {
     const body = JSON.stringify(value);
     makePrivateFolder(this.memoryPath(""));
-    replaceFile(this.memoryPath(name), `${await sha256(body)}\n${body}`);
+    replaceFile(this.memoryPath(name), [await sha256(body), "\n", body]);
   }
 
   /** Forgets all that is remembered under names that start with `prefix`. */

@@ -90,9 +90,9 @@ async function asTrees(
   const trees = [];
   for (const side of ["from", "to"] as const) {
     const entries = differences.flatMap(({ path, [side]: entry }) =>
-      entry ? [{ ...entry, path }] : []
+      entry ? [{ mode: entry.mode, oid: entry.oid, path }] : []
     );
-    trees.push(await writeTree(pack, entries));
+    trees.push(await writeTree(pack, { entries }));
   }
   await pack.finish();
   return { git: scratch.reader(format, [folder, ...objectFolders]), trees };

@@ -35,7 +35,9 @@ export function toByteString(bytes: Uint8Array): string {
 
 /** The reverse of {@linkcode toByteString}. */
 export function fromByteString(text: string): Uint8Array<ArrayBuffer> {
-  return isAscii(text) ? encode(text) : Uint8Array.from(text, (byte) => byte.charCodeAt(0));
+  if (isAscii(text)) return encode(text);
+  // `Uint8Array.from` would first make a list with eight bytes for each.
+  return new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));
 }
 
 /** The chunks as one array. */
@@ -71,4 +73,14 @@ export function* readChunks(file: Deno.FsFile, size: number): Generator<Uint8Arr
 /** What is left of an open file, up to `most` bytes. */
 export function readRest(file: Deno.FsFile, most = Infinity): Uint8Array {
   return concat(Array.from(readChunks(file, most), (chunk) => chunk.slice()));
+}
+
+/** A text's UTF-8 bytes, without holding them all. Each chunk is overwritten by the next. */
+export function* encodeChunks(text: string): Generator<Uint8Array> {
+  const buffer = new Uint8Array(Math.min(3 * text.length, 2 ** 18));
+  for (let at = 0; at < text.length;) {
+    const { read, written } = encoder.encodeInto(text.slice(at, at + buffer.length + 1), buffer);
+    at += read;
+    yield buffer.subarray(0, written);
+  }
 }

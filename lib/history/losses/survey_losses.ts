@@ -100,12 +100,12 @@ async function* newestFirst(
     let newest;
     (newest = heads.filter((loss) => loss !== undefined).sort((a, b) => timeOf(b) - timeOf(a))[0]);
   ) {
-    const at = heads.indexOf(newest);
-    heads[at] = (await streams[at]!.next()).value;
-    noteSpentWork(newest.work.length);
     const loss = onlyAt(newest, places);
     const missing = loss && await stillMissing(loss);
     if (missing) yield missing;
+    noteSpentWork(newest.work.length);
+    const at = heads.indexOf(newest);
+    heads[at] = (await streams[at]!.next()).value;
   }
 }
 
