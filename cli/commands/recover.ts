@@ -129,5 +129,5 @@ function describeMissed(missed: RecoverResult["missed"]): string[] {
   const named = missed.slice(0, MOST_MISSED_NAMED).map(({ path, reason, call }) =>
     oneLine(`\`${call}\` may have destroyed ${path}, which was not saved: ${reason}`)
   );
-  return missed.length > named.length ? [...named, "more than these was not saved"] : named;
+  return missed.length > named.length ? [...named, "other paths were not saved either"] : named;
 }

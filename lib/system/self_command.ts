@@ -5,6 +5,9 @@ const V8_FLAGS = [
   "--heap-growing-percent=20",
   "--no-incremental-marking",
   "--expose-gc",
+  "--memory-saver-mode",
+  // The best compiler takes megabytes for a long function, and pays off only for short loops.
+  "--max-optimized-bytecode-size=400",
   // With less room from the start, even a small save would stop to collect garbage.
   "--min-semi-space-size=4",
   "--initial-old-space-size=16",

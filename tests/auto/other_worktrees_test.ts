@@ -54,7 +54,7 @@ test("repositories that the wait has no time for are owned up to", {
   assert.equal((await missedPaths(machine)).length, 6);
   const { stderr } = await machine.run("recover --yes");
   assert.match(stderr, /`rm -rf ~\/code` may have destroyed .*code\/\d, which was not saved/);
-  assert.match(stderr, /\nwarning: more than these was not saved\n/);
+  assert.match(stderr, /\nwarning: other paths were not saved either\n/);
 });
 
 const CLONE = "git clone -q ../remote.git ~/o";

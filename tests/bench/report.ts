@@ -8,6 +8,7 @@ import { benchDay } from "./day.ts";
 import { benchDisk } from "./disk.ts";
 import { benchHistory } from "./history.ts";
 import { benchHook } from "./hook.ts";
+import { benchMany } from "./many.ts";
 import { QUICK } from "./measure.ts";
 import { benchRestore } from "./restore.ts";
 import { benchLarge, benchReal, benchSave } from "./save.ts";
@@ -26,6 +27,7 @@ const SECTIONS = {
   transfer: benchTransfer,
   disk: benchDisk,
   commits: benchCommits,
+  many: benchMany,
   day: benchDay,
 };
 

@@ -251,7 +251,7 @@ test("3,500 files without git come back after they were moved and then removed",
   const { stderr } = await machine.run("recover --yes");
   const [names, count] = (await machine.sh("ls; cat sorted/* | sort -u | wc -l")).split("\n");
   // On a very slow disk the wait ends first, and that must be said.
-  const wasLate = /no time to read it\nwarning: more than these/.test(stderr);
+  const wasLate = /no time to read it\nwarning: other paths/.test(stderr);
   assert.deepEqual(
     [names, wasLate ? Number(count) > 0 : Number(count) === 3500],
     ["sorted", true],
