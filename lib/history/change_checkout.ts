@@ -215,10 +215,9 @@ async function stepThatHolds({ history, plan, purpose }: PlannedChange): Promise
 
 /** The change is made whatever becomes of this save; the next hook would make up for it. */
 async function saveAfter(
-  { store, worktree, transaction }: WorktreeHistory,
+  { store, worktree }: WorktreeHistory,
   { privateSteps, steps }: Plan,
 ): Promise<void> {
-  transaction.forget();
   noteSpentWork(steps.size);
   try {
     using history = await WorktreeHistory.open({ store }, { worktree, create: true });

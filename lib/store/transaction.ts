@@ -84,12 +84,6 @@ export class Transaction extends Scratch {
     this.values.set(oid!, value);
   }
 
-  /** Frees what it remembers of the store, which then has to be read or stored again. */
-  forget(): void {
-    this.values.clear();
-    this.stored.clear();
-  }
-
   /** The object folder whose packs {@linkcode commit} takes. */
   pendingObjects(format: ObjectFormat): string {
     return this.#pending.getOrInsertComputed(format, () => {

@@ -1,4 +1,4 @@
-// Memory with as many new files as one save takes, all of them rewritten at each step.
+// Memory with up to as many new files as one save takes, all of them rewritten at each step.
 import assert from "node:assert/strict";
 import { startAgent } from "../support/agent.ts";
 import { Machine } from "../support/machine.ts";
@@ -8,7 +8,10 @@ import { fillFolder } from "./projects.ts";
 import { printRows } from "./table.ts";
 
 export async function benchMany() {
-  const files = sized(20_000, 200);
+  for (const files of sized([10_000, 20_000], [200])) await rewritten(files);
+}
+
+async function rewritten(files) {
   await using machine = new Machine();
   await machine.repository();
   const agent = await startAgent(machine);
