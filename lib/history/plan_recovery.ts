@@ -81,6 +81,7 @@ async function planWith(
     wishes: noWishes(),
     privateFiles: new Map(),
     beside: [],
+    besidePlaces: new Set(),
     left: [],
   };
   const remade = new Map<GitPath, RepositorySnapshot>();

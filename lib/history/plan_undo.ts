@@ -2,7 +2,7 @@
 import type { Capture } from "../capture/capture.ts";
 import { withSafetyCopies } from "../capture/safety_copies.ts";
 import { displayPath, type GitPath, within } from "../git/git_path.ts";
-import { mergeFile } from "../restore/merge_file.ts";
+import { mergeFiles } from "../restore/merge_files.ts";
 import { planRestore } from "../restore/plan.ts";
 import type { Plan } from "../restore/plan_types.ts";
 import { movesOf, noWishes, type Wishes, withWishes } from "../restore/target.ts";
@@ -14,8 +14,7 @@ import { aimedAtBy, isEdit } from "./call_targets.ts";
 import type { Undoable } from "./choose_undo.ts";
 import { withRepair } from "./plan_checkpoint.ts";
 import { capturePresent, type Present } from "./present.ts";
-import type { Recovering } from "./recover_files.ts";
-import { hideIgnored, uncoveredBy } from "./recover_ignored.ts";
+import { hideIgnored, uncoveredBy, type Wishing } from "./recover_ignored.ts";
 import type { Review } from "./review_state.ts";
 import { type Edit, type Edits, readEdits } from "./undo_edits.ts";
 import { wishForHead } from "./undo_head.ts";
@@ -79,7 +78,7 @@ export function planUndo(context: Context, undoing: Undoing): Promise<UndoPlan> 
       captured,
       wishes,
       privateFiles: unseen.wanted,
-      beside: [] as Recovering["beside"],
+      beside: [] as Wishing["beside"],
     };
     const planned = () => planWishes(context, { ...state, id, isPartial });
     let plan = await planned();
@@ -95,7 +94,7 @@ export function planUndo(context: Context, undoing: Undoing): Promise<UndoPlan> 
 
 async function planWishes(
   context: Context,
-  { history, captured, wishes, privateFiles, id, isPartial }: Omit<Recovering, "left"> & {
+  { history, captured, wishes, privateFiles, id, isPartial }: Wishing & {
     id: string;
     isPartial: boolean;
   },
@@ -117,7 +116,7 @@ async function planWishes(
 }
 
 /** Warnings of the ignored files whose rules are gone. */
-function exposures(moved: Recovering["beside"], uncovered: GitPath[]): string[] {
+function exposures(moved: Wishing["beside"], uncovered: GitPath[]): string[] {
   const names = listSome(uncovered.map(displayPath), 5);
   return [
     ...moved.map(([path, copy]) =>
@@ -139,20 +138,21 @@ async function wishForFiles(
 ): Promise<Set<GitPath>> {
   const changes = new Map(allChanges(captured.snapshot));
   const clashes = new Set<GitPath>();
-  for (const { path, from, to, part } of edits) {
-    const now = wishes.files.has(path) ? wishes.files.get(path) : stateOf(changes.get(path)).file;
-    if (wishes.files.has(path)) await history.transaction.flush();
-    const merged = context.extensions.growing.includes(path)
-      ? now
-      : await mergeFile({ base: to, present: now, wanted: from }, {
-        reader: history.reader(part),
-        format: part.format,
-        transaction: history.transaction,
-      });
-    if (merged === "clash") clashes.add(path);
-    wishes.files.set(path, merged === "clash" ? from : merged);
+  const presentAt = (path: GitPath) =>
+    wishes.files.has(path) ? wishes.files.get(path) : stateOf(changes.get(path)).file;
+  // A file's edits build on each other, so each round takes one of every file's.
+  const chains = [...Map.groupBy(edits, ({ path }) => path).values()];
+  for (let round: Edit[]; (round = chains.flatMap((chain) => chain.shift() ?? [])).length > 0;) {
+    const files = round.map(({ path, from, to, part }) => {
+      const wanted = context.extensions.growing.includes(path) ? presentAt(path) : from;
+      return { path, part, base: to, present: presentAt(path), wanted };
+    });
+    for (const [{ path, wanted }, merged] of await mergeFiles(files, history)) {
+      if (merged === "clash") clashes.add(path);
+      wishes.files.set(path, merged === "clash" ? wanted : merged);
+    }
+    await history.transaction.flush();
   }
-  await history.transaction.flush();
   return clashes;
 }
 

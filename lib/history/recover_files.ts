@@ -2,7 +2,7 @@ import type { Capture } from "../capture/capture.ts";
 import { databaseOf, isDatabaseLog } from "../capture/databases.ts";
 import { foldersOf, type GitPath } from "../git/git_path.ts";
 import { sameEntry } from "../git/objects.ts";
-import { mergeFile } from "../restore/merge_file.ts";
+import { mergeFiles, PRIVATE_PART } from "../restore/merge_files.ts";
 import type { Wishes } from "../restore/target.ts";
 import type { LostFile } from "../snapshot/loss.ts";
 import { stateOf } from "../snapshot/path_state.ts";
@@ -28,6 +28,8 @@ export interface Recovering {
   privateFiles: Map<GitPath, FileEntry | undefined>;
   /** Each file whose lost version cannot have its place, and where that goes instead. */
   beside: [path: GitPath, copy: GitPath, reason?: "no longer ignored"][];
+  /** The paths of those copies, and their folders, which end in `/`. */
+  besidePlaces: Set<GitPath>;
   /** What cannot be brought back. */
   left: Skip[];
 }
@@ -47,24 +49,18 @@ export async function wishForFiles(
   const held = privateFiles(snapshot);
   const presentAt = ({ path, isPrivate }: Returning) =>
     isPrivate ? held.get(path) : stateOf(changes.get(path)).file;
-  const merge = (file: Returning, base = file.left) => {
-    const part = file.isPrivate
-      ? { prefix: "", format: "sha1" as const }
-      : partHolding(snapshot, file.path);
-    const versions = { base, present: presentAt(file), wanted: file.lost };
-    return versions.present
-      ? mergeFile(versions, {
-        reader: history.reader(part),
-        format: part.format,
-        transaction: history.transaction,
-      })
-      : file.lost;
+  const versionsOf = (file: Returning, left: Returning["left"]) => {
+    const part = file.isPrivate ? PRIVATE_PART : partHolding(snapshot, file.path);
+    const present = presentAt(file);
+    // A missing file comes back as it was lost.
+    return { path: file.path, part, base: present && left, present, wanted: file.lost };
   };
   const byPath = Map.groupBy(files, ({ path }) => path);
-  for (const file of committed.filter(({ path }) => !byPath.has(path))) {
-    const merged = await merge(file);
+  const onlyCommitted = committed.filter(({ path }) => !byPath.has(path))
+    .map((file) => versionsOf(file, file.left));
+  for (const [{ path, present }, merged] of await mergeFiles(onlyCommitted, history)) {
     // On a clash the present file stays, and the lost version is in its commit again.
-    state.wishes.files.set(file.path, merged === "clash" ? presentAt(file) : merged);
+    state.wishes.files.set(path, merged === "clash" ? present : merged);
   }
   const obstacleTo = await findObstacles(
     [...byPath].filter(([, [file]]) => !presentAt(file!)).map(([path]) => path),
@@ -72,9 +68,13 @@ export async function wishForFiles(
   );
   const lostFolders = new Set(byPath.keys().flatMap(foldersOf));
   const savedFiles = new Map<Snapshot, Map<GitPath, FileEntry>>();
-  for (const [path, [newest, ...older]] of byPath) {
+  const returning = Array.from(byPath.values(), (newestFirst) => {
     // Of several lost versions the largest takes the file's place.
-    const [main, ...rest] = [newest!, ...older].sort((a, b) => b.lines - a.lines);
+    const largestFirst = newestFirst.toSorted((a, b) => b.lines - a.lines);
+    return { largestFirst, ...versionsOf(largestFirst[0]!, newestFirst[0]!.left) };
+  });
+  for (const [{ path, largestFirst }, outcome] of await mergeFiles(returning, history)) {
+    const [main, ...rest] = largestFirst;
     const saved = savedFiles.getOrInsertComputed(main!.from, ownFiles);
     const wanted = main!.isPrivate ? state.privateFiles : state.wishes.files;
     const isUnsaved = !presentAt(main!) && snapshot.skipped.some((skip) => skip.path === path);
@@ -84,7 +84,7 @@ export async function wishForFiles(
     const merged =
       isUnsaved || obstacle || (main!.lines === 0 && hasNewerLog(path, { saved, state }))
         ? "clash"
-        : await merge(main!, newest!.left);
+        : outcome;
     const place = merged === "clash" ? besideName(path, { taken, state }) : path;
     wanted.set(place, merged === "clash" ? main!.lost : merged);
     if (merged === "clash") state.beside.push([path, place]);
@@ -147,17 +147,17 @@ function besideName(
   path: GitPath,
   { taken, state }: { taken: GitPath; state: Recovering },
 ): GitPath {
-  const { captured: { root }, wishes, privateFiles, beside } = state;
+  const { captured: { root }, wishes, privateFiles, besidePlaces } = state;
   for (let number = 1;; number++) {
     const renamed = taken.replace(
       /(?<=[^/])(\.[^./]+)?$/,
       (ending) => `.recovered${number > 1 ? `-${number}` : ""}${ending}`,
     );
     const name = renamed + path.slice(taken.length);
-    const clashes = ([, copy]: Recovering["beside"][number]) =>
-      copy.startsWith(`${name}/`) || name.startsWith(`${copy}/`);
-    if (beside.some(clashes)) continue;
+    const isInCopy = foldersOf(name).some((folder) => besidePlaces.has(folder.slice(0, -1)));
+    if (isInCopy || besidePlaces.has(`${name}/`)) continue;
     if (!exists(locate(root, renamed)) && !wishes.files.has(name) && !privateFiles.has(name)) {
+      for (const place of [...foldersOf(name).slice(1), name]) besidePlaces.add(place);
       return name;
     }
   }

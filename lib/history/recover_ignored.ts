@@ -11,7 +11,8 @@ import { exists } from "../system/files.ts";
 import { isAbsolutePath } from "../system/home.ts";
 import type { Recovering } from "./recover_files.ts";
 
-type Wishing = Omit<Recovering, "left">;
+/** What an undo works out too. */
+export type Wishing = Omit<Recovering, "left" | "besidePlaces">;
 
 const RULES = "# Made by specweave for files that git must not see.\n*\n";
 

@@ -18,13 +18,13 @@ const MOST_OTHERS = 12;
 /** Every worktree that a recent call reached, and the others around this one that were saved last. */
 export function relatedWorktrees(history: WorktreeHistory): Related[] {
   const { store, worktree, transaction: { pool } } = history;
+  const journals = store.journals().filter((one) => one.about && one.worktree !== worktree);
+  if (journals.length === 0) return [];
   const targets = new Set(
     history.steps().take(RECENT_STEPS).flatMap(({ elsewhere = [] }) => elsewhere),
   );
   const remote = history.journal?.about?.remote;
-  const related = store.journals().filter((journal) =>
-    journal.about && journal.worktree !== worktree
-  ).flatMap((journal): Related[] => {
+  const related = journals.flatMap((journal): Related[] => {
     const isGone = !exists(journal.worktree);
     const { pool: name, isLinked } = journal.about!;
     if (name === pool.name) return [{ journal, relation: "linked", isGone }];

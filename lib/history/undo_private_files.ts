@@ -3,7 +3,7 @@
 import type { Capture } from "../capture/capture.ts";
 import type { GitPath } from "../git/git_path.ts";
 import { sameEntry } from "../git/objects.ts";
-import { mergeFile } from "../restore/merge_file.ts";
+import { mergeFiles, PRIVATE_PART, type Versions } from "../restore/merge_files.ts";
 import { type FileEntry, locate, privateFiles, type Skip } from "../snapshot/snapshot.ts";
 import { exists } from "../system/files.ts";
 import { isAbsolutePath } from "../system/home.ts";
@@ -44,7 +44,11 @@ export async function mergePrivateEdits(
   const held = privateFiles(captured.snapshot);
   const wanted: PrivateUndo["wanted"] = new Map();
   const clashes = new Set<GitPath>();
-  const source = { reader: transaction.reader("sha1"), format: "sha1", transaction } as const;
+  const merge = async (versions: Omit<Versions, "part">) => {
+    const file = { ...versions, part: PRIVATE_PART };
+    const source = { reader: () => transaction.reader(file.part.format), transaction };
+    return (await mergeFiles([file], source)).get(file);
+  };
   const now = (path: GitPath) => wanted.has(path) ? wanted.get(path) : held.get(path);
   for (const { path, from, to, logs } of chains.flat()) {
     if (!from) continue;
@@ -56,7 +60,7 @@ export async function mergePrivateEdits(
     const isUntouched = isAs("to") && (!present || sameEntry(present, to));
     const merged = hasLogs
       ? isUntouched ? from : "clash"
-      : present && await mergeFile({ base: to, present, wanted: from }, source);
+      : present && await merge({ base: to, present, wanted: from });
     if (merged === "clash") clashes.add(path);
     wanted.set(path, merged === "clash" ? from : merged ?? from);
     for (const log of logs) wanted.set(log.path, log.from);

@@ -1,62 +1,35 @@
 import { type Git, GitFailure } from "../../git/git.ts";
 import { asLines, type GitPath } from "../../git/git_path.ts";
-import { describeObjects, type Entry, readObjects } from "../../git/objects.ts";
+import type { Entry } from "../../git/objects.ts";
+import { type BlobSource, readInBatches } from "../../git/read_in_batches.ts";
 import { MAX_DIFFED_SIZE } from "../../store/patch.ts";
-import { toByteString } from "../../system/bytes.ts";
-import { noteSpentWork } from "../../system/garbage.ts";
 import type { Text } from "./words.ts";
 
 /** Gives a version's text; one that is absent or not to be had is empty. */
 export type Texts = (file: Pick<Entry, "oid"> | undefined) => Text;
 
-interface Source<T> {
-  reader: Git;
-  versionsOf(item: T): (Pick<Entry, "oid"> | undefined)[];
-}
-
-/** How many bytes of text are in memory at a time. */
-const BATCH_SIZE = 2 ** 20;
-/** For how many items the sizes are asked at a time. */
-const MOST_MEASURED = 2000;
 /** With more branches and files than this, the rest of the branches are not searched. */
 const MOST_LOOKUPS = 20_000;
+/** Git too takes a file for binary if there is a NUL among its first so many bytes. */
+const BINARY_PROBE = 8000;
 
 /** Yields each item with the texts of its versions, reading a few megabytes at a time. */
 export async function* withTexts<T>(
-  items: readonly T[],
-  source: Source<T>,
+  all: readonly T[],
+  source: BlobSource<T>,
 ): AsyncGenerator<[T, Texts]> {
-  for (let at = 0; at < items.length; at += MOST_MEASURED) {
-    yield* someWithTexts(items.slice(at, at + MOST_MEASURED), source);
-  }
-}
-
-async function* someWithTexts<T>(
-  items: readonly T[],
-  { reader, versionsOf }: Source<T>,
-): AsyncGenerator<[T, Texts]> {
-  const oidsOf = (item: T) => versionsOf(item).flatMap((file) => file?.oid ?? []);
-  const objects = await describeObjects(reader, items.flatMap(oidsOf));
-  const sizeOf = (oid: string) => objects.get(oid)?.size ?? 0;
-  const isReadable = (oid: string) => objects.has(oid) && sizeOf(oid) <= MAX_DIFFED_SIZE;
-  for (let start = 0, end = 0; start < items.length; start = end) {
-    const oids = new Set<string>();
-    for (let size = 0; end < items.length && size < BATCH_SIZE; end++) {
-      for (const oid of oidsOf(items[end]!).filter((oid) => isReadable(oid) && !oids.has(oid))) {
-        oids.add(oid);
-        size += sizeOf(oid);
-      }
+  const batches = readInBatches(all, { ...source, maxSize: MAX_DIFFED_SIZE });
+  for await (const { items, sizeOf, contents } of batches) {
+    for (const [oid, content] of contents) {
+      if (content.slice(0, BINARY_PROBE).includes("\0")) contents.delete(oid);
     }
-    noteSpentWork(items.length);
-    const contents = new Map<string, string>();
-    for await (const [oid, bytes] of readObjects(reader, [...oids])) {
-      if (!bytes.subarray(0, 8000).includes(0)) contents.set(oid, toByteString(bytes));
-    }
-    const texts: Texts = (file) =>
-      file && objects.has(file.oid)
-        ? { size: sizeOf(file.oid), content: contents.get(file.oid) }
-        : { size: 0, content: "" };
-    for (const item of items.slice(start, end)) yield [item, texts];
+    const texts: Texts = (file) => {
+      const size = file && sizeOf(file.oid);
+      return size === undefined
+        ? { size: 0, content: "" }
+        : { size, content: contents.get(file!.oid) };
+    };
+    for (const item of items) yield [item, texts];
   }
 }
 
