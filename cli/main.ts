@@ -1,6 +1,6 @@
 // What runs around every tool call is here. The rest is in other entry points, each bundled on its own.
 import { WORKER_COMMAND } from "../lib/auto/request.ts";
-import { type EntryPoint, entryPoint } from "../lib/system/self_command.ts";
+import { BRINGING_BACK, type EntryPoint, entryPoint } from "../lib/system/self_command.ts";
 import { runHook } from "./hook.ts";
 import { printStatusLine } from "./status_line.ts";
 
@@ -8,9 +8,7 @@ import { printStatusLine } from "./status_line.ts";
 const OWN_ENTRIES = new Map<string | undefined, EntryPoint>([
   [WORKER_COMMAND, "main_worker"],
   ["save", "main_save_command"],
-  ["recover", "main_bring_back"],
-  ["restore", "main_bring_back"],
-  ["undo", "main_bring_back"],
+  ...BRINGING_BACK.map((name) => [name, "main_bring_back"] as const),
 ]);
 
 // Only what has waited for something ends in `Deno.exit()`: before that, Deno has not kept the compiled code.

@@ -4,7 +4,7 @@ import { relative } from "node:path";
 import { WANTS_WORKER, WORKER_COMMAND } from "../auto/request.ts";
 import { canonical, exists } from "../system/files.ts";
 import { IS_WINDOWS, statePath } from "../system/home.ts";
-import { entryPoint, RUN_ARGUMENTS } from "../system/self_command.ts";
+import { BRINGING_BACK, entryPoint, RUN_ARGUMENTS } from "../system/self_command.ts";
 import { shellQuote } from "../system/shell.ts";
 
 /** Where a bundle's two files are. */
@@ -25,8 +25,14 @@ export function launchers(bundle: Bundle): Record<string, string> {
 }
 
 function shellScript(bundle: Bundle): string {
-  const whole = line([bundle.deno, ...RUN_ARGUMENTS, bundle.main]);
-  return `#!/bin/sh\nexport DENO_NO_UPDATE_CHECK=1\n${savingPart(bundle)}exec ${whole} "$@"\n`;
+  const run = (entry: string) => `exec ${line([bundle.deno, ...RUN_ARGUMENTS, entry])} "$@"`;
+  return `#!/bin/sh
+export DENO_NO_UPDATE_CHECK=1
+${savingPart(bundle)}case "$1" in ${BRINGING_BACK.join("|")})
+  ${run(entryPoint("main_bring_back", bundle.main))}
+esac
+${run(bundle.main)}
+`;
 }
 
 /** The lines that run a save confined, and start any worker that it asks for. Empty where that cannot be done. */

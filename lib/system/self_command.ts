@@ -58,6 +58,9 @@ export const ENTRY_POINTS = [
 /** One of those. */
 export type EntryPoint = (typeof ENTRY_POINTS)[number];
 
+/** The commands that `main_bring_back` runs. */
+export const BRINGING_BACK = ["recover", "restore", "undo"] as const;
+
 /** The address of an entry point, beside this one unless another is given. */
 export function entryPoint(name: EntryPoint | "main", beside: string = Deno.mainModule): string {
   return beside.replace(/main\w*(?=\.\w+$)/, name);
