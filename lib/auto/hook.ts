@@ -39,7 +39,6 @@ export async function handleHook(
     // Starting a process from Deno is a fifth of the hook's time. Only a hook that goes on to save does
     // so, since the tool may end it before the launcher has its turn.
     if (!isWaitedFor(event.moment)) leaveWorkersToLauncher();
-
     if (details.payload || !isWaitedFor(event.moment)) handToWorker(requests);
     if (!isWaitedFor(event.moment)) return;
     const input = {

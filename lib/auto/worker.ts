@@ -81,7 +81,6 @@ async function drainQueue(
     try {
       const requests = files.flatMap((file) => readRequest(file) ?? []).filter(isWanted);
       if (requests.length === 0) continue;
-
       if (await serve(requests, sandbox) === "timed out") return "timed out";
     } finally {
       // Only now, so that the next worker takes over from one that was killed.

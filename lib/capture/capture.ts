@@ -113,7 +113,6 @@ export function emptyCapture(root: string, options: CaptureOptions): Capture {
 function startJob(root: string, options: CaptureOptions): Job {
   const { transaction, limits, deadline = Infinity, mayGitHang = false } = options;
   const previous = options.cache ?? emptyCache();
-
   for (const oid of previous.blobs) transaction.stored.add(oid);
   const files = new FileReader(root, {
     transaction,

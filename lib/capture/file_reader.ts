@@ -7,6 +7,7 @@ import { type FileEntry, locate } from "../snapshot/snapshot.ts";
 import type { Transaction } from "../store/transaction.ts";
 import { encode, readChunks } from "../system/bytes.ts";
 import { expectDigests } from "../system/digest.ts";
+import { noteSpentWork } from "../system/garbage.ts";
 import { IS_WINDOWS, isAbsolutePath, withSlashes } from "../system/home.ts";
 import { isInUse } from "../system/in_use.ts";
 import { currentStamp } from "../system/stamp.ts";
@@ -101,7 +102,9 @@ export class FileReader {
         if (cached) readings.set(path, cached);
         else fresh.set(path, found);
       }
+      noteSpentWork(fresh.size, "inHaste");
       await this.#storeAll(fresh, { format, readings });
+      noteSpentWork(fresh.size, "inHaste");
       waiting = this.#changedSince([...fresh.keys()], readings);
       if (attempt < ATTEMPTS) continue;
       for (const path of waiting.keys()) readings.set(path, RESTLESS);
@@ -241,7 +244,6 @@ export class FileReader {
       readings.get(path) === NEEDS_GIT && !isAbsolutePath(path)
     ).toArray();
     if (paths.length === 0) return readings;
-
     const stored = await storeThroughGit(paths, { ...this.options, root: this.root, format });
     for (const path of paths) readings.set(path, stored.get(path) ?? "absent");
     return readings;

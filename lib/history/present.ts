@@ -64,7 +64,6 @@ export async function captureSince(
   { history, ...options }: Partial<CaptureOptions> & { history: WorktreeHistory },
 ): Promise<Present> {
   const { worktree, transaction, limits, journal } = history;
-
   if (snapshot) transaction.stored.add(snapshot);
   const readAt = Date.now();
   const tail = journal?.log.tail() ?? [];

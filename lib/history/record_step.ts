@@ -2,6 +2,7 @@ import { allChanges, isWork, type Snapshot } from "../snapshot/snapshot.ts";
 import type { Step, StepEvent } from "../snapshot/step.ts";
 import type { Journal } from "../store/journal.ts";
 import { prepareReading } from "../store/scratch.ts";
+import { noteSpentWork } from "../system/garbage.ts";
 import type { Present } from "./present.ts";
 import type { WorktreeHistory } from "./worktree_history.ts";
 
@@ -41,10 +42,12 @@ export async function recordPresent(
       ? { remote: snapshot.repositories[0].remote, commonDir, isLinked: commonDir !== gitDir }
       : {},
   );
+  const summary = summarise(snapshot);
+  noteSpentWork(summary.files, "inHaste");
   return await recordStep(history, {
     took: Date.now() - readAt,
     ...event,
-    ...summarise(snapshot),
+    ...summary,
     snapshot: await history.transaction.addJson(snapshot),
     released: released.length > 0 ? released : undefined,
     readAt,

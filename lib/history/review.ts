@@ -31,6 +31,7 @@ export async function review(history: WorktreeHistory): Promise<Review> {
   for (let steps: Step[]; (steps = nextFew(waiting)).length > 0;) {
     noteSpentWork(steps.at(-1)!.files);
     await reviewSteps(steps, { history, result });
+    noteSpentWork(steps.at(-1)!.files);
     if (isWritable) await keep(result, history);
   }
   return result;

@@ -3,6 +3,7 @@ import { keyOf, type Loss, type LostWork } from "../snapshot/loss.ts";
 import { asCommitted, emptySnapshot, type Snapshot } from "../snapshot/snapshot.ts";
 import type { Cause, Reversal, Step, StepChange } from "../snapshot/step.ts";
 import { preload, tryReadJson } from "../store/read_stored.ts";
+import { noteSpentWork } from "../system/garbage.ts";
 import { among } from "./call_targets.ts";
 import { compare, type Comparison, countLines, ownFiles } from "./compare.ts";
 import { closeLosses } from "./losses/close_losses.ts";
@@ -84,7 +85,7 @@ export async function lossesSince(
   const read = <T>(oid: string | undefined) => tryReadJson<T>(history.transaction, oid);
   const before = await read<Snapshot>(state.baseline?.snapshot);
   const comparison = await compare([before ?? asCommitted(after), after], { history, released });
-
+  noteSpentWork(state.files.length, "inHaste");
   const authors = new Map(state.files.map(([path, author]) => [path, author]));
   const search = { history, cause, authorAt: (path: GitPath) => authors.get(path) ?? "user" };
   const found = [];
@@ -113,10 +114,7 @@ export async function lossesSince(
       onSameAuthor: (path) => sameAuthor.add(path),
       onPushed: (branch) => left.push({ ...branch, step: state.baseline! }),
     });
-    found.push({
-      before: state.baseline!,
-      work: work.filter((one) => !isOnPurpose(one, reversal)),
-    });
+    found.push({ before: state.baseline!, work: notOnPurpose(work, reversal) });
   }
   const { found: gone, watched } = await findLostPushed(after, { history, state, readAt });
   found.push(...gone);
@@ -159,6 +157,7 @@ async function reviewChange(
       lines.removed += removed;
     }
   }
+  noteSpentWork(paths.length);
   await closeLosses({ comparison, paths: new Set(paths) }, { history, result });
   await updateFiles({ comparison, paths: new Set(paths), cause, sameAuthor }, { history, state });
   found.forEach(({ before, work }, at) => {
@@ -192,8 +191,10 @@ async function reviewChange(
 }
 
 /** What a restore, undo or pickup took away, it took away on purpose. */
-function isOnPurpose(work: LostWork, reversal: Reversal | undefined): boolean {
-  if (!reversal) return false;
-  if (work.kind !== "file") return work.prefix in reversal.moves;
-  return reversal.touched.includes(work.path) || Boolean(reversal.private?.includes(work.path));
+function notOnPurpose(work: LostWork[], reversal: Reversal | undefined): LostWork[] {
+  if (!reversal) return work;
+  const touched = new Set([...reversal.touched, ...reversal.private ?? []]);
+  return work.filter((one) =>
+    one.kind === "file" ? !touched.has(one.path) : !(one.prefix in reversal.moves)
+  );
 }

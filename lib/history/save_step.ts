@@ -7,6 +7,7 @@ import { type GitPath, within } from "../git/git_path.ts";
 import type { Skip } from "../snapshot/snapshot.ts";
 import type { Step, StepEvent } from "../snapshot/step.ts";
 import { SAVE_CACHE } from "../store/journal.ts";
+import { noteSpentWork } from "../system/garbage.ts";
 import { isAbsolutePath } from "../system/home.ts";
 import { sha256 } from "../system/sha256.ts";
 import { withCallTargets } from "./call_targets.ts";
@@ -79,6 +80,7 @@ export async function saveStep(history: WorktreeHistory, request: SaveRequest): 
   const withoutFiles = (save: Partial<LastSave>) =>
     JSON.stringify({ ...save, capture: { ...save.capture, files: 0 } });
   if (job.files.hasRead || withoutFiles(next) !== withoutFiles(last)) {
+    noteSpentWork(step.files, "inHaste");
     await journal.remember(SAVE_CACHE, next);
   }
   return { step, captured };

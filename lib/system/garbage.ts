@@ -4,7 +4,8 @@
 const collect = (globalThis as { gc?: (options?: { type: "minor" }) => void }).gc;
 
 const MOST_SPENT = 4 * 2 ** 20;
-const MANY_FILES = 1000;
+/** A collection takes time, which is dearer where somebody is waiting. */
+const MANY_FILES = { atLeisure: 1000, inHaste: 8000 };
 let spent = 0;
 
 /**
@@ -18,6 +19,6 @@ export function noteSpentBuffers(size: number): void {
 }
 
 /** Says that a piece of work on so many files is over, and another is about to begin. */
-export function noteSpentWork(files: number): void {
-  if (files >= MANY_FILES) collect?.();
+export function noteSpentWork(files: number, pace: keyof typeof MANY_FILES = "atLeisure"): void {
+  if (files >= MANY_FILES[pace]) collect?.();
 }

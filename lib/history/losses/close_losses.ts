@@ -9,9 +9,10 @@ import { withTexts } from "./read_texts.ts";
 
 /**
  * A step is compared with the newest losses of its files, until it has gone through so many. Otherwise
- * each loss would slow every later step. The older ones are compared with the present when listed.
+ * each loss would slow every later step. The older ones are compared with the present when listed, and
+ * so is one that is too large to hold in memory beside a step.
  */
-const MOST_COMPARED = { losses: 20, pieces: 2000 };
+const MOST_COMPARED = { losses: 20, pieces: 2000, piecesOfOne: 10_000 };
 
 /** A recorded loss; `undefined` if its record is gone or damaged. */
 export async function readLoss(
@@ -40,7 +41,8 @@ export async function closeLosses(
     if (recovered.length >= record.size) record.closed = { [EVERYTHING]: closer };
   }
   const concerned = losses.filter((record) =>
-    isOpen(record) && record.paths.some((path) => paths.has(path) && now.get(path))
+    isOpen(record) && record.size <= MOST_COMPARED.piecesOfOne &&
+    record.paths.some((path) => paths.has(path) && now.get(path))
   );
   const recordOf = new Map<LostFile, LossRecord>();
   let pieces = 0;

@@ -110,7 +110,6 @@ function heldBlobs({ before, after, parts }: Comparison): Set<string> {
 
 function suspectsIn({ sides, files }: PartComparison, { cause, authorAt }: Search): Suspect[] {
   const differing = new Map(files.map((file) => [file.path, file]));
-
   return [...sides].flatMap(([path, side]): Suspect[] => {
     if (authorAt(path) === "merged") return [];
     const left = differing.has(path) ? differing.get(path)!.to : side.to.file;
