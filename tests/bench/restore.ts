@@ -47,7 +47,7 @@ export async function benchRestore() {
     [inLibrary("recover")]: checked(library("recover"), lost),
     [inLibrary("undo")]: checked(library("undo"), kept),
   };
-  const time = await medians({ ...yardsticks(machine), ...cases }, { rounds: sized(5, 1) });
+  const time = await medians({ ...yardsticks(machine), ...cases }, { rounds: sized(11, 1) });
   printRows(
     `Bringing back ${changed} files among ${count(files)}`,
     Object.keys(cases).map((name) => inStarts(name, time[name], time, { statuses: 3, starts: 6 })),
