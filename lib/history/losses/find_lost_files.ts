@@ -10,6 +10,7 @@ import {
   type RepositorySnapshot,
 } from "../../snapshot/snapshot.ts";
 import type { Cause } from "../../snapshot/step.ts";
+import { noteSpentWork } from "../../system/garbage.ts";
 import { type Comparison, ownFiles, type PartComparison } from "../compare.ts";
 import type { WorktreeHistory } from "../worktree_history.ts";
 import { type Author, authorOf, type Circumstances, judgeFile, keepsAuthor } from "./judge_file.ts";
@@ -61,7 +62,9 @@ export async function findLostFiles(comparison: Comparison, search: Search): Pro
     const suspects = suspectsIn(part, search).filter(isGone);
     const { lost, trivial } = await judgeAll(suspects, { ...search, reader });
     const unmoved = await withoutMoved(lost, { reader, others: part.files });
+    noteSpentWork(lost.length, "inHaste");
     const uncommitted = await withoutCommitted(unmoved, { ...search, reader, part });
+    noteSpentWork(lost.length, "inHaste");
     await add({ lost: uncommitted, trivial }, part.after);
   }
   const suspects = comparison.private.flatMap(({ path, from, to }): Suspect[] =>
