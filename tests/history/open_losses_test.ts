@@ -29,3 +29,18 @@ test("open losses of a file do not slow its later edits, and the oldest can stil
   await machine.ok(`recover ${id} --yes`);
   assert.equal(machine.read("a.txt"), lines("oldest", 30));
 });
+
+test("a loss of over 10,000 files is open until they are copied back", {
+  needs: THOROUGH && !WINDOWS,
+}, async (machine) => {
+  await machine.repository();
+  const agent = await startAgent(machine);
+  for (let n = 0; n <= 10_000; n++) machine.write(`data/${n}.txt`, `item ${n}\n`);
+  await machine.sh("cp -r data ../copy");
+  await agent.turn("Tidy up", () => agent.shell("git clean -fdq"));
+  assert.match((await machine.run("recover --dry-run")).stdout, /^Lost 10,?001 lines/);
+  await agent.turn("Put it back", () => agent.shell("cp -r ../copy data"));
+  const { code, stdout } = await machine.run("recover --dry-run");
+  assert.equal(code, 1);
+  assert.equal(stdout, "Found no lost work to bring back.\n");
+});
