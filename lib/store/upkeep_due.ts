@@ -4,7 +4,7 @@ import type { Store } from "./store.ts";
 
 const DAY = 86_400_000;
 /** Each save looks at every pack, so this many new ones are worth merging. */
-const MOST_NEW = 32;
+const MOST_NEW = 16;
 
 /** Whether there is anything for a worker to compact or thin. */
 export function isUpkeepDue(store: Store): boolean {

@@ -13,6 +13,8 @@ const V8_FLAGS = [
   "--initial-old-space-size=16",
   // A function that is compiled at its first call misses Deno's cache, which adds a fifth to a save.
   "--no-lazy",
+  // Each missing file is an error, for whose trace V8 would parse the functions on the stack again.
+  "--no-enable-lazy-source-positions",
   // A hook is over before helper threads, or machine code for what runs a few times, pay off.
   "--no-parallel-scavenge",
   "--no-sparkplug",
