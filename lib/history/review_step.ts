@@ -7,7 +7,7 @@ import { noteSpentWork } from "../system/garbage.ts";
 import { among } from "./call_targets.ts";
 import { compare, type Comparison, countLines, ownFiles } from "./compare.ts";
 import { closeLosses } from "./losses/close_losses.ts";
-import { describeWork, findLosses } from "./losses/find_losses.ts";
+import { describeWork, findLosses, withTrivial } from "./losses/find_losses.ts";
 import { findLostFiles } from "./losses/find_lost_files.ts";
 import { findLostPushed, mayHaveLostPushed, newestPushed } from "./losses/pushed_branches.ts";
 import { orNothing } from "./losses/read_texts.ts";
@@ -92,16 +92,19 @@ export async function lossesSince(
   for (const step of state.unfinished.toReversed()) {
     const copies = {
       ...emptySnapshot(),
+      // The copies were made without git, so some may be of committed files.
+      repositories: asCommitted(after).repositories,
       private: (await read<Snapshot>(step.snapshot))?.private ?? [],
     };
     const now = {
       ...copies,
       private: Array.from(ownFiles(after), ([path, file]) => ({ path, file })),
     };
-    found.push({
-      before: step,
-      work: (await findLostFiles(await compare([copies, now], { history }), search)).lost,
-    });
+    const { lost, trivial } = await findLostFiles(
+      await compare([copies, now], { history }),
+      search,
+    );
+    found.push({ before: step, work: withTrivial(lost, trivial) });
   }
   const reversal = await read<Reversal>(state.baseline?.reversal);
   // Where a sandbox kept our own command from recording what it changed, only its call tells.

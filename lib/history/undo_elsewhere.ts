@@ -48,9 +48,10 @@ export async function turnsElsewhere(
   return found.sort((a, b) => b.calledAt - a.calledAt);
 }
 
-function isCauseOf({ change, at }: Step, before: Step): boolean {
-  return before.session === change?.session && before.call?.id === change.call?.id &&
-    before.at < at;
+function isCauseOf({ change, at, byWorker }: Step, before: Step): boolean {
+  // The step that finishes a late save has the time of the hook that began it.
+  const isEarlier = before.at < at || (before.at === at && byWorker === true);
+  return before.session === change?.session && before.call?.id === change.call?.id && isEarlier;
 }
 
 /** The turns here and elsewhere, newest first. Of one that changed both, the part here comes first. */

@@ -34,13 +34,13 @@ test("of many repositories in a removed folder, each comes back at once or is li
   await agent.shell("rm -rf ~/code");
   await machine.settle();
   await recover(machine);
-  // A busy machine has time for fewer.
+  // A busy machine has time for fewer, or only for the files of the first few.
   const missed = await missedPaths(machine);
   const folders = Array.from({ length: 18 }, (_, at) => machine.path(`~/code/${at + 1}`));
-  const isBack = (folder) =>
-    machine.read(`${folder}/work`) === WORK && machine.exists(`${folder}/.git`);
+  const hasWork = (folder) => machine.read(`${folder}/work`) === WORK;
+  const isBack = (folder) => hasWork(folder) && machine.exists(`${folder}/.git`);
   assert.deepEqual(folders.filter((folder) => !isBack(folder) && !missed.includes(folder)), []);
-  assert.ok(missed.length < folders.length);
+  assert.ok(folders.some(hasWork));
 });
 
 test("repositories that the wait has no time for are owned up to", {

@@ -64,6 +64,19 @@ test("with git hanging the call goes ahead, its target is saved, and a worker do
   );
 });
 
+test("after a late save, writing over a committed file is no loss", {
+  needs: LINUX,
+}, async (machine) => {
+  const agent = await start(machine);
+  await machine.sh("seq 30 > done.txt; git add .; git commit -qm done");
+  await machine.fakeGit(`until [ -e "${machine.root}/go" ]; do sleep 0.05; done`);
+  await agent.write("done.txt", "anew\n");
+  machine.write("../go", "");
+  await machine.idle();
+  assert.match(await machine.sh("cat ~/.specweave/store/worktrees/*/steps/*"), /"targets only"/);
+  assert.deepEqual(await machine.json("list --lost"), []);
+});
+
 const TROUBLE = {
   "no program": "rm ~/.specweave/bin/specweave",
   "a file in the store's place": "rm -r ~/.specweave/store; echo x > ~/.specweave/store",

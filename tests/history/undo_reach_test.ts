@@ -185,6 +185,21 @@ test("undo drops no stash that is the user's, or holds more than comes back", as
   assert.equal(await stashes(), "On main: staged\nOn main: all\nOn main: mine");
 });
 
+test("undo follows a turn into a repository whose save was late", {
+  needs: LINUX,
+}, async (machine) => {
+  const agent = await start(machine, "git clone -q . ../other");
+  const hang = `until [ -e "${machine.root}/go" ]; do sleep 0.05; done`;
+  await machine.fakeGit(`case "$PWD" in */other) ${hang};; esac`);
+  await agent.turn("There", async () => {
+    await agent.shell("echo 1 > ../other/a.txt");
+    machine.write("../go", "");
+    await machine.idle();
+  });
+  assert.match(await machine.ok("undo --yes"), /^In .*other:\n/);
+  assert.equal(machine.read("../other/a.txt"), "a\n");
+});
+
 test("undo follows a turn into another repository", async (machine) => {
   const agent = await start(machine, "git clone -q . ../other");
   agent.quick = false;

@@ -38,6 +38,11 @@ export async function findLosses(
     }
     work.push(...refs);
   }
+  return withTrivial(work, trivial);
+}
+
+/** Lost work with the files that are no loss by themselves, and come back only with it. */
+export function withTrivial(work: LostWork[], trivial: LostFile[]): LostWork[] {
   return work.length > 0 ? work.concat(trivial.map((file) => ({ ...file, isTrivial: true }))) : [];
 }
 
