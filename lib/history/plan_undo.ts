@@ -9,6 +9,7 @@ import { movesOf, noWishes, type Wishes, withWishes } from "../restore/target.ts
 import { stateOf } from "../snapshot/path_state.ts";
 import { allChanges, locate } from "../snapshot/snapshot.ts";
 import { exists } from "../system/files.ts";
+import type { Step } from "../snapshot/step.ts";
 import { listSome } from "../system/text.ts";
 import { aimedAtBy, isEdit } from "./call_targets.ts";
 import type { Undoable } from "./choose_undo.ts";
@@ -158,13 +159,18 @@ async function wishForFiles(
 
 /** Warnings of other people's work that may be taken for the turn's. */
 function doubtsAbout({ steps }: Undoable, { otherTools }: Edits): string[] {
-  const { trigger, change } = steps.at(-1)!;
-  const isUnended = trigger === "prompt" && change?.call && !isEdit(change.call);
+  const isFoundAtPrompt = ({ trigger, change }: Step) =>
+    trigger === "prompt" && change?.call && !isEdit(change.call);
+  const isOwnTurns = ({ turn, change }: Step) => turn === change?.turn;
+  const [first, last] = [steps[0]!, steps.at(-1)!];
   return [
     ...otherTools.values().map((tool) =>
       `another ${tool} session wrote here during that turn; what is known to be its work stays`
     ),
-    ...isUnended
+    ...isFoundAtPrompt(first) && isOwnTurns(first) && first.byWorker
+      ? ["the save at its prompt was late, so edits just before that count as the turn's"]
+      : [],
+    ...isFoundAtPrompt(last) && !isOwnTurns(last)
       ? ["its last call was not seen to end, so edits before the next prompt count as that call's"]
       : [],
   ];

@@ -1,6 +1,12 @@
 // Which turn each step belongs to, and who made the change that it found.
 import type { GitPath } from "../git/git_path.ts";
-import type { CallRecord, Cause, Step, StepEvent } from "../snapshot/step.ts";
+import {
+  type CallRecord,
+  type Cause,
+  isWaitedFor,
+  type Step,
+  type StepEvent,
+} from "../snapshot/step.ts";
 import { among, isEdit } from "./call_targets.ts";
 import { runsOnlyOurs } from "./our_command.ts";
 
@@ -85,6 +91,8 @@ export function advance(step: Step, sessions: Sessions): number | undefined {
   let own = Object.hasOwn(sessions, session) ? sessions[session] : undefined;
   // A worker can report the end of a turn or a call after the next has begun.
   if (own && at < own.beganAt) return own.turn;
+  // The step that finishes a late save repeats its event, which begins no second turn.
+  if (step.byWorker && at === own?.beganAt && isWaitedFor(trigger)) return own.turn;
   const isPrompt = trigger === "prompt" && !step.subagent;
   const isBelated = own && !own.isOpen && (trigger === "after-call" || trigger === "subagent-end");
   if (isPrompt || (!own?.isOpen && !isBelated && WITHIN_TURN.includes(trigger))) {

@@ -185,6 +185,33 @@ test("undo drops no stash that is the user's, or holds more than comes back", as
   assert.equal(await stashes(), "On main: staged\nOn main: all\nOn main: mine");
 });
 
+test("undo warns of a call that only the next prompt saw the end of", async (machine) => {
+  const agent = await start(machine);
+  await agent.fire("UserPromptSubmit", { prompt: "First" });
+  await agent.shell("echo 1 > a.txt");
+  await agent.turn("Next", () => {});
+  assert.match((await machine.json("undo --yes")).warnings[0], /last call was not seen to end/);
+  assert.equal(machine.read("a.txt"), "a\n");
+});
+
+test("a turn stays one when a worker finishes the save at its prompt", {
+  needs: LINUX,
+}, async (machine) => {
+  const agent = await start(machine);
+  const mendGit = await machine.fakeGit(
+    `until [ -e "${machine.root}/go" ]; do sleep 0.05; done`,
+  );
+  await agent.turn("Slow", async () => {
+    await agent.shell("echo 1 > a.txt");
+    machine.write("../go", "");
+    await machine.idle();
+    mendGit();
+    await agent.shell("echo 2 > new.txt");
+  });
+  assert.match((await machine.json("undo --yes")).warnings[0], /save at its prompt was late/);
+  assert.equal(await machine.sh("git status --porcelain"), "");
+});
+
 test("undo follows a turn into a repository whose save was late", {
   needs: LINUX,
 }, async (machine) => {
@@ -209,7 +236,10 @@ test("undo follows a turn into another repository", async (machine) => {
   await machine.settle();
   assert.match(await machine.ok("undo --yes"), /^In .*other:\n/);
   assert.deepEqual(files(), ["1\n", "1\n"]);
-  assert.match((await machine.json("undo --yes")).warnings[0], /also changed .*other; undo again/);
+  assert.match(
+    (await machine.json("undo --yes")).warnings.at(-1),
+    /also changed .*other; undo again/,
+  );
   assert.deepEqual(files(), ["a\n", "1\n"]);
   const { undo } = await machine.json("undo --yes");
   assert.deepEqual(files(), ["a\n", "a\n"]);
