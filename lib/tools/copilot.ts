@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { ifExists } from "../system/files.ts";
 import { IS_WINDOWS, parentOf } from "../system/home.ts";
+import { delay } from "../system/time.ts";
 import { copilotDialect } from "./copilot_dialect.ts";
 import { transcriptPath } from "./dialect.ts";
 import { allButSpelledOut } from "./matcher.ts";
@@ -16,6 +17,9 @@ const Edit = z.object({
   type: z.literal("tool.execution_complete"),
   data: z.object({ fileEdits: z.array(z.object({ path: z.string() })) }),
 });
+
+/** Milliseconds after an event for which the transcript is given time to catch up. */
+const MAX_TRANSCRIPT_LAG = 2000;
 
 const folder = () => toolFolder("COPILOT_HOME", ".copilot");
 const matcher = allButSpelledOut(copilotDialect.readers);
@@ -48,6 +52,7 @@ export const copilot: Tool = {
     // Only `agentStop` names the transcript.
     const path = transcriptPath(payload) ??
       `${folder()}/session-state/${payload.sessionId}/events.jsonl`;
+    if (typeof payload.timestamp === "number") await writtenSince(path, payload.timestamp);
     const conversation = readTranscript(path, [
       onRow(Message, ({ type, data: { content } }, found) => {
         if (type === "user.message") found.prompts.push(content);
@@ -60,6 +65,12 @@ export const copilot: Tool = {
   // It does not send the text of a mentioned file.
   start: { withPrompt: (prompt) => ["-i", prompt] },
 };
+
+/** Waits for the rows up to an event. Copilot holds them back until it has been idle for 100 ms. */
+async function writtenSince(path: string, time: number): Promise<void> {
+  const isBehind = () => (ifExists(() => Deno.statSync(path).mtime?.getTime()) ?? time) < time;
+  while (isBehind() && Math.abs(Date.now() - time) < MAX_TRANSCRIPT_LAG) await delay(20);
+}
 
 /** The model keeps its todos in a table, by writing SQL. */
 async function readTodos(path: string): Promise<Todo[]> {
