@@ -21,6 +21,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v6
+        with: { node-version: 26 }
       # As root, the tests can make a network namespace and mount a small disk.
       - run: sudo env "PATH=$PATH" bash .ci/run
 
@@ -32,6 +34,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v6
+        with: { node-version: 26 }
       - run: npx -y deno@2.9.6 task test:windows
       - run: npx -y deno@2.9.6 task test
 
@@ -39,6 +43,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v6
+        with: { node-version: 26 }
       - run: npx -y deno@2.9.6 task compile
       - run: npx -y deno@2.9.6 task archive
       - uses: actions/upload-artifact@v4
@@ -63,6 +69,8 @@ jobs:
       SPECWEAVE_PROGRAM: ${{ github.workspace }}/dist/specweave-${{ matrix.target }}
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-node@v6
+        with: { node-version: 26 }
       - uses: actions/download-artifact@v4
         with:
           name: dist

@@ -8,7 +8,7 @@ import { REAL_PACKAGES } from "./projects.ts";
 const prefix = loopbackOnly();
 const modules = await installPackages("peers", {
   "@google/gemini-cli-core": "0.61.0",
-  "opencode-ai": "1.19.5",
+  "opencode-ai": "1.19.6",
   "specweave": "1.0.593",
 });
 const sources = await installPackages("sources", REAL_PACKAGES);

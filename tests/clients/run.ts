@@ -7,12 +7,12 @@ import { runSuite } from "../support/suite.ts";
 
 const prefix = loopbackOnly();
 const modules = await installPackages("clients", {
-  "@anthropic-ai/claude-code": "2.1.358",
+  "@anthropic-ai/claude-code": "2.1.359",
   "@github/copilot": "1.0.102",
   "@google/gemini-cli": "0.72.0",
   "@openai/codex": "0.177.4",
   "@xai-official/grok": "1.0.41",
-  "opencode-ai": "1.19.5",
+  "opencode-ai": "1.19.6",
 });
 
 // Its install script would do this.

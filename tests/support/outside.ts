@@ -43,7 +43,7 @@ export function assertLoopbackOnly() {
 
 /** Keeps OpenCode from updating itself or installing anything. */
 export function quietOpenCode(machine) {
-  const dependencies = { "@opencode-ai/plugin": "1.19.5" };
+  const dependencies = { "@opencode-ai/plugin": "1.19.6" };
   machine.write("~/.config/opencode/package.json", { dependencies });
   machine.write("~/.config/opencode/package-lock.json", {
     lockfileVersion: 3,
