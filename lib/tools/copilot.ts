@@ -5,7 +5,7 @@ import { delay } from "../system/time.ts";
 import { copilotDialect } from "./copilot_dialect.ts";
 import { transcriptPath } from "./dialect.ts";
 import { allButSpelledOut } from "./matcher.ts";
-import type { Todo, Tool } from "./tool.ts";
+import type { Conversation, Todo, Tool } from "./tool.ts";
 import { onRow, readTranscript, sharedSkillFolder, todoList, toolFolder } from "./transcript.ts";
 
 const Message = z.object({
@@ -17,6 +17,7 @@ const Edit = z.object({
   type: z.literal("tool.execution_complete"),
   data: z.object({ fileEdits: z.array(z.object({ path: z.string() })) }),
 });
+const Dated = z.object({ timestamp: z.string() });
 
 /** Milliseconds after an event for which the transcript is given time to catch up. */
 const MAX_TRANSCRIPT_LAG = 2000;
@@ -52,24 +53,34 @@ export const copilot: Tool = {
     // Only `agentStop` names the transcript.
     const path = transcriptPath(payload) ??
       `${folder()}/session-state/${payload.sessionId}/events.jsonl`;
-    if (typeof payload.timestamp === "number") await writtenSince(path, payload.timestamp);
-    const conversation = readTranscript(path, [
-      onRow(Message, ({ type, data: { content } }, found) => {
-        if (type === "user.message") found.prompts.push(content);
-        else found.reply = content || found.reply;
-      }),
-      onRow(Edit, ({ data }, { edited }) => edited.push(...data.fileEdits.map(({ path }) => path))),
-    ]);
+    // At a session's start there is nothing to wait for.
+    const isEnding = ["stopReason", "errorContext", "reason"].some((key) => key in payload);
+    const conversation = await readUpTo(path, isEnding ? Number(payload.timestamp) : 0);
     return { ...conversation, todos: await readTodos(`${parentOf(path)}/session.db`) };
   },
   // It does not send the text of a mentioned file.
   start: { withPrompt: (prompt) => ["-i", prompt] },
 };
 
-/** Waits for the rows up to an event. Copilot holds them back until it has been idle for 100 ms. */
-async function writtenSince(path: string, time: number): Promise<void> {
-  const isBehind = () => (ifExists(() => Deno.statSync(path).mtime?.getTime()) ?? time) < time;
-  while (isBehind() && Math.abs(Date.now() - time) < MAX_TRANSCRIPT_LAG) await delay(20);
+/**
+ * Reads the transcript once it has reached `time`. Copilot holds rows back until it has been idle
+ * for 100 ms, so after a quick turn the file may not even exist yet.
+ */
+async function readUpTo(path: string, time: number): Promise<Conversation> {
+  while (true) {
+    let reached = 0;
+    const conversation = readTranscript(path, [
+      onRow(Message, ({ type, data: { content } }, found) => {
+        if (type === "user.message") found.prompts.push(content);
+        else found.reply = content || found.reply;
+      }),
+      onRow(Edit, ({ data }, { edited }) => edited.push(...data.fileEdits.map(({ path }) => path))),
+      onRow(Dated, ({ timestamp }) => reached = Date.parse(timestamp)),
+    ]);
+    const isMoreComing = reached < time && Math.abs(Date.now() - time) < MAX_TRANSCRIPT_LAG;
+    if (!isMoreComing) return conversation;
+    await delay(100);
+  }
 }
 
 /** The model keeps its todos in a table, by writing SQL. */
